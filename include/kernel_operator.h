@@ -1,0 +1,5 @@
+// The whole kernel API. One include to a line, in alphabetical order.
+#pragma once
+
+#include "basic_api/kernel_struct_repeat.h"
+#include "kernel_tensor.h"

@@ -1,0 +1,46 @@
+#include "ascsim/abi/core.h"
+
+#include <fmt/core.h>
+
+#include "machine/core.h"
+
+namespace ascsim::abi {
+
+const CoreIdentity& identity() {
+  return current_core("GetBlockIdx or another query of the core", ASCSIM_CALL_SITE).identity();
+}
+
+bool in_kernel() { return running_core != nullptr; }
+
+std::byte* memory_base(Memory memory) {
+  Core& core = current_core("LocalTensor", ASCSIM_CALL_SITE);
+  if (memory == Memory::kGm) {
+    core.fail({.kind = Kind::kBadParameter,
+               .site = core.user_site(ASCSIM_CALL_SITE),
+               .message = "a LocalTensor cannot be at a position that is in GM"});
+  }
+  return core.memory_base(memory);
+}
+
+std::byte* scalar_access(const TensorRef& tensor, uint64_t offset_bytes, uint32_t size_bytes,
+                         ScalarAccess access) {
+  constexpr const char* kNames[] = {"GetValue", "SetValue", "operator()", "ReadGmByPassDCache",
+                                    "WriteGmByPassDCache"};
+  const char* api = kNames[static_cast<size_t>(access)];
+  Core& core = current_core(api, ASCSIM_CALL_SITE);
+  return core.scalar_access(tensor, offset_bytes, size_bytes, access, core.user_api(api),
+                            core.user_site(ASCSIM_CALL_SITE));
+}
+
+void expose(const TensorRef& tensor) {
+  current_core("GetPhyAddr", ASCSIM_CALL_SITE).expose(tensor);
+}
+
+void unsupported(const char* name) {
+  Core& core = current_core(name, ASCSIM_CALL_SITE);
+  core.fail({.kind = Kind::kUnsupported,
+             .site = core.user_site(ASCSIM_CALL_SITE),
+             .message = fmt::format("{} is not implemented in ascsim", name)});
+}
+
+}  // namespace ascsim::abi

@@ -1,0 +1,223 @@
+// One cube core or vector core, running one block.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ascsim/abi/core.h"
+#include "ascsim/abi/launch.h"
+#include "check/finding.h"
+#include "isa/footprint.h"
+#include "machine/buffers.h"
+#include "machine/fiber.h"
+#include "machine/pipes.h"
+
+namespace ascsim {
+
+class Block;
+class CoreChecker;
+class Executors;
+class Launch;
+struct Allocation;
+
+// The modes that nearly every instruction reads as it is issued.
+struct Modes {
+  uint64_t mask[2] = {UINT64_MAX, UINT64_MAX};
+  bool counter_mask = false;  // mask[0] is then a number of elements
+  bool saturate = false;
+  Atomic atomic = Atomic::kNone;
+  DType atomic_dtype = DType::kFloat;
+};
+
+inline constexpr int32_t kEventIdCount = 8;
+
+class Core {
+ public:
+  // The high-level API whose instructions are being issued, which findings then name.
+  struct OuterCall {
+    const char* api = nullptr;
+    Site site = nullptr;
+  };
+
+  Core(Block& block, uint32_t seat);
+  ~Core();
+
+  // What the calls of a kernel use.
+
+  const CoreIdentity& identity() const { return identity_; }
+  Arch arch() const { return identity_.arch; }
+  const KernelLaunch& kernel() const;
+  const Chip& chip() const;
+  const OpRules& rules(Op op) const { return rules_[static_cast<size_t>(op)]; }
+  bool is_mixed_kernel() const;
+  std::byte* memory_base(Memory memory) const;
+  // What a kernel may allocate, which is less than the memory's size by the reserved parts.
+  uint64_t usable_bytes(Memory memory) const;
+
+  // A family of APIs keeps its own state here. Each block starts with a new T.
+  template <typename T>
+  T& state() {
+    const size_t slot = kStateSlot<T>;
+    if (states_[slot] == nullptr) [[unlikely]]
+      states_[slot] = std::make_shared<T>();
+    return *static_cast<T*>(states_[slot].get());
+  }
+  // Runs when the kernel's body has returned, and not after a fault.
+  void at_exit(std::function<void()> action) { exit_actions_.push_back(std::move(action)); }
+
+  void issue(Instruction& instruction) {
+    if (pipes_.holds(instruction.pipe) || checker_ != nullptr) return issue_slowly(instruction);
+    run(instruction);
+  }
+  std::byte* scalar_access(const TensorRef& tensor, uint64_t offset_bytes, uint32_t size_bytes,
+                           abi::ScalarAccess access, const char* api, Site site);
+  // The scalar pipe reads a register, once the vector pipe has run what it was given.
+  const std::byte* read_register(Register which, uint32_t size_bytes, const char* api, Site site);
+  // For debugging aids: checks only that the bytes exist, and waits for any queued work.
+  const std::byte* inspect(const TensorRef& tensor, uint64_t size_bytes, const char* api,
+                           Site site);
+  void expose(const TensorRef& tensor);
+  // DataCacheCleanAndInvalid, of the line that holds `address` or of every line if that is null.
+  void clean_data_cache(const void* address, Site site);
+
+  // `flag` is raised once the earlier work of `pipe` has finished. It must outlive the kernel's
+  // body.
+  void raise(Pipe pipe, Flag& flag, Site site) {
+    if (pipes_.any_held() || flag.raised || checker_ != nullptr)
+      return raise_slowly(pipe, flag, site);
+    flag.raised = true;
+    flag.raised_at = site;
+  }
+  // Holds `pipe` until `flag` is raised, and lowers it.
+  void wait(Pipe pipe, Flag& flag, Site site) {
+    if (pipes_.any_held() || !flag.raised || checker_ != nullptr)
+      return wait_slowly(pipe, flag, site);
+    flag.raised = false;
+  }
+  Flag& event(Pipe from, Pipe to, int32_t id) {
+    const size_t pair = static_cast<size_t>(from) * kPipeCount + static_cast<size_t>(to);
+    used_event_pairs_ |= uint64_t{1} << pair;
+    return events_[pair][id];
+  }
+  // Later work of `to` comes after the earlier work of `from`: a flag that is set and waited for.
+  void order(Pipe from, Pipe to, Site site);
+  void barrier(Pipe pipe, Site site);
+
+  // Text for the program's standard output.
+  void print(std::string_view text) { output_ += text; }
+  bool checking() const { return checker_ != nullptr; }
+  // Records a finding and goes on. Use it only when checking().
+  void report(Finding finding);
+  // Records a finding and ends the launch.
+  [[noreturn]] void fail(Finding finding);
+  Findings& findings() { return findings_; }
+  Site user_site(Site return_address) const {
+    return outer.site != nullptr ? outer.site : return_address;
+  }
+  const char* user_api(const char* api) const { return outer.api != nullptr ? outer.api : api; }
+
+  Modes modes;
+  Buffers buffers;
+  OuterCall outer;
+
+  // What the rest of the machine uses.
+
+  void start(Launch& launch, int64_t block_index);
+  // Runs until it waits, yields or ends. True if it got any further.
+  bool resume();
+  bool finished() const { return fiber_.finished(); }
+  Block& block() const { return block_; }
+  Launch& launch() const { return *launch_; }
+  uint32_t seat() const { return seat_; }
+  CoreChecker* checker() const { return checker_; }
+  const Fiber& fiber() const { return fiber_; }
+  std::string name() const;
+  std::string take_output() { return std::move(output_); }
+  // Where it waits, and for what.
+  std::vector<Note> describe_waits() const;
+  // Drops what the block left behind, whether or not it ended.
+  void retire();
+
+  // Does `work.attempt` in the order of `pipe`. If that is the scalar pipe, waits for it.
+  void in_order(Pipe pipe, Pipes::Work work);
+  // Suspends the fiber until `pipe`, or every pipe, has run all that it was given.
+  void drain(Pipe pipe);
+  // What the scalar pipe has just learnt holds for everything issued from now on.
+  void spread_scalar_clock();
+  void suspend();
+
+ private:
+  static constexpr size_t kMaxStates = 32;
+  static size_t next_state_slot();
+  template <typename T>
+  static inline const size_t kStateSlot = next_state_slot();
+
+  // Fruitless reads of GM, which may be a kernel waiting for another core.
+  struct Polling {
+    uint32_t reads = 0;
+    uintptr_t lowest = UINTPTR_MAX, highest = 0;
+    uintptr_t last_lowest = 0, last_highest = 0;
+    bool scalar_read = false;
+    Site site = nullptr;  // set while the core seems to be polling
+  };
+
+  void run_body();
+  void finish();
+  void issue_slowly(Instruction& instruction);
+  void run(Instruction& instruction);
+  void execute(const Instruction& instruction, const Allocation* const* allocations);
+  // Ends the launch unless the operand is aligned and inside a memory. Null for on-chip memory.
+  const Allocation* locate(const Instruction& instruction, const Operand& operand);
+  const Allocation* find_allocation(const Instruction& instruction, const Operand& operand,
+                                    Extent extent);
+  void note_global_read(const std::byte* address, Site site);
+  void note_global_write();
+  void wait_for_conflicting_work(const Instruction& scalar);
+  void raise_slowly(Pipe pipe, Flag& flag, Site site);
+  void wait_slowly(Pipe pipe, Flag& flag, Site site);
+  bool try_raise(Pipe pipe, Flag& flag, Site site);
+  bool try_wait(Pipe pipe, Flag& flag);
+  std::string describe(const Flag& flag) const;
+  void report_raised_events();
+  void locate_finding(Finding& finding) const;
+
+  Pipes pipes_;
+  CoreChecker* checker_ = nullptr;
+  const OpRules* rules_ = nullptr;
+  const Executors* executors_ = nullptr;
+  const uint32_t* memory_bytes_ = nullptr;
+  Block& block_;
+  Launch* launch_ = nullptr;
+  uint32_t seat_;
+  bool stuck_ = false;
+  CoreIdentity identity_{};
+  Polling polling_;
+  std::vector<std::shared_ptr<const Allocation>> allocations_;  // those it has used
+  std::array<std::shared_ptr<void>, kMaxStates> states_;
+  std::vector<std::function<void()>> exit_actions_;
+  std::vector<std::weak_ptr<const Instruction>> queued_instructions_;
+  uint64_t used_event_pairs_ = 0;
+  std::array<std::array<Flag, kEventIdCount>, kPipeCount * kPipeCount> events_;
+  Findings findings_;
+  std::string output_;
+  std::unique_ptr<CoreChecker> checker_storage_;
+  Fiber fiber_;
+};
+
+// The core that this thread is running, or null.
+extern constinit thread_local Core* running_core __attribute__((tls_model("initial-exec")));
+
+// Ends the process: `api` is a device call made from host code.
+[[noreturn]] void fail_outside_kernel(const char* api, Site site);
+
+inline Core& current_core(const char* api, Site site) {
+  if (running_core == nullptr) [[unlikely]]
+    fail_outside_kernel(api, site);
+  return *running_core;
+}
+
+}  // namespace ascsim
+
+// In an exported function: the place in the user's program that called it.
+#define ASCSIM_CALL_SITE static_cast<::ascsim::Site>(__builtin_return_address(0))

@@ -1,0 +1,133 @@
+#include "machine/global_memory.h"
+
+#include <sys/mman.h>
+
+#include <cstring>
+
+#include "machine/options.h"
+#include "machine/pages.h"
+
+namespace ascsim {
+namespace {
+
+constexpr uint64_t kHugePageBytes = 2U << 20;
+constexpr uint64_t kLargestAllocationBytes = uint64_t{1} << 46;
+constexpr size_t kFreedAllocationsKept = 1024;
+
+// aclrtMalloc rounds up to 32 bytes and adds 32. Whole pages and one guard page follow from that.
+uint64_t padded_size(uint64_t size_bytes) {
+  return round_up_to_pages(size_bytes + 2 * kBlockBytes - 1);
+}
+uint64_t reserved_size(const Allocation& allocation) {
+  return allocation.padded_bytes + round_up_to_pages(1);
+}
+
+}  // namespace
+
+std::byte* GlobalMemory::allocate(uint64_t size_bytes, Allocation::Origin origin, bool track_writes,
+                                  Site site) {
+  if (size_bytes > kLargestAllocationBytes) return nullptr;
+  auto allocation = std::make_shared<Allocation>(
+      Allocation{nullptr, size_bytes, padded_size(size_bytes), origin, site});
+  const bool huge = size_bytes >= kHugePageBytes;
+  std::byte* address = reserve_pages(reserved_size(*allocation), huge ? kHugePageBytes : 1);
+  if (address == nullptr) return nullptr;
+  if (!open_pages(address, allocation->padded_bytes)) {
+    release_pages(address, reserved_size(*allocation));
+    return nullptr;
+  }
+  if (huge) madvise(address, allocation->padded_bytes, MADV_HUGEPAGE);
+  allocation->address = address;
+
+  const RunOptions& options = process_options();
+  const bool on_device = origin == Allocation::Origin::kDevice;
+  if (on_device && options.poison_global_memory) {
+    std::memset(address, static_cast<int>(kPoison), allocation->padded_bytes);
+  }
+  if (track_writes && options.check)
+    allocation->written = std::make_unique<WrittenBits>(size_bytes);
+
+  const std::lock_guard lock(mutex_);
+  if (on_device) device_bytes_ += size_bytes;
+  allocations_[address] = std::move(allocation);
+  return address;
+}
+
+void GlobalMemory::borrow(std::byte* address, uint64_t size_bytes, Site site) {
+  const std::lock_guard lock(mutex_);
+  allocations_[address] = std::make_shared<Allocation>(
+      Allocation{address, size_bytes, size_bytes, Allocation::Origin::kBorrowed, site});
+}
+
+bool GlobalMemory::release(std::byte* address, Site site) {
+  const std::lock_guard lock(mutex_);
+  const auto found = allocations_.find(address);
+  if (found == allocations_.end() || found->second->freed) return false;
+  Allocation& allocation = *found->second;
+  if (allocation.origin == Allocation::Origin::kBorrowed) {
+    allocations_.erase(found);
+    return true;
+  }
+  if (allocation.origin == Allocation::Origin::kDevice) device_bytes_ -= allocation.size_bytes;
+  allocation.freed = true;
+  allocation.freed_at = site;
+  allocation.written.reset();
+  close_pages(address, allocation.padded_bytes);
+  freed_.push_back(found->second);
+  if (freed_.size() > kFreedAllocationsKept) forget_oldest_freed();
+  return true;
+}
+
+void GlobalMemory::forget_oldest_freed() {
+  const auto middle = freed_.begin() + kFreedAllocationsKept / 2;
+  for (auto oldest = freed_.begin(); oldest != middle; ++oldest) {
+    release_pages((*oldest)->address, reserved_size(**oldest));
+    allocations_.erase((*oldest)->address);
+  }
+  freed_.erase(freed_.begin(), middle);
+}
+
+std::shared_ptr<const Allocation> GlobalMemory::find(const void* address) const {
+  const auto* byte = static_cast<const std::byte*>(address);
+  const std::lock_guard lock(mutex_);
+  auto after = allocations_.upper_bound(byte);
+  if (after == allocations_.begin()) return nullptr;
+  const std::shared_ptr<Allocation>& allocation = (--after)->second;
+  return byte < allocation->address + allocation->padded_bytes ? allocation : nullptr;
+}
+
+void GlobalMemory::note_host_write(const void* address, uint64_t size_bytes, const void* source) {
+  const std::shared_ptr<const Allocation> to = find(address);
+  if (to == nullptr || to->written == nullptr) return;
+  const uint64_t to_offset = static_cast<const std::byte*>(address) - to->address;
+  const std::shared_ptr<const Allocation> from = find(source);
+  const uint64_t from_offset =
+      from == nullptr ? 0 : static_cast<const std::byte*>(source) - from->address;
+  if (from == nullptr || from->written == nullptr ||
+      from->written->all_written(from_offset, size_bytes)) {
+    to->written->mark_written(to_offset, size_bytes);
+    to->written->summarise();
+    return;
+  }
+  for (uint64_t begin = 0, end = 0; begin < size_bytes; begin = end) {
+    const bool written = from->written->is_written(from_offset + begin);
+    while (end < size_bytes && from->written->is_written(from_offset + end) == written) ++end;
+    if (written) {
+      to->written->mark_written(to_offset + begin, end - begin);
+    } else {
+      to->written->mark_unwritten(to_offset + begin, end - begin);
+    }
+  }
+}
+
+uint64_t GlobalMemory::device_bytes_in_use() const {
+  const std::lock_guard lock(mutex_);
+  return device_bytes_;
+}
+
+GlobalMemory& global_memory() {
+  static auto& memory = *new GlobalMemory;  // outlives the destructors of user statics
+  return memory;
+}
+
+}  // namespace ascsim

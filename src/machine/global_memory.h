@@ -1,0 +1,63 @@
+// The allocations that a kernel may address as global memory.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "check/written_bits.h"
+#include "isa/instruction.h"
+
+namespace ascsim {
+
+struct Allocation {
+  enum class Origin : uint8_t {
+    kDevice,    // aclrtMalloc, GmAlloc
+    kPinned,    // aclrtMallocHost
+    kBorrowed,  // the program's own memory, lent to the device
+  };
+
+  std::byte* address;
+  uint64_t size_bytes;
+  uint64_t padded_bytes;  // what can be touched without reaching anything else
+  Origin origin;
+  Site allocated_at;
+  Site freed_at = nullptr;
+  bool freed = false;
+  // Null if the host can write here unseen, so that every byte must count as written.
+  std::unique_ptr<WrittenBits> written = nullptr;
+};
+
+class GlobalMemory {
+ public:
+  // Zeroed, or poisoned if the options say so, and aligned to at least 512 bytes. Null if the host
+  // has no room. `track_writes` is for memory that the host fills only through `note_host_write`.
+  std::byte* allocate(uint64_t size_bytes, Allocation::Origin origin, bool track_writes, Site site);
+  void borrow(std::byte* address, uint64_t size_bytes, Site site);
+  // False unless `address` starts a live allocation. No running kernel may be using it. The most
+  // recently freed addresses stay reserved, so that a late use can be named.
+  bool release(std::byte* address, Site site);
+
+  // The allocation, live or freed, whose padded range holds `address`.
+  std::shared_ptr<const Allocation> find(const void* address) const;
+
+  // The host, or a copy engine outside any kernel, has stored these bytes. `source` is where they
+  // came from, or null; if that is device memory too, its unwritten bytes stay unwritten.
+  void note_host_write(const void* address, uint64_t size_bytes, const void* source = nullptr);
+
+  uint64_t device_bytes_in_use() const;
+
+ private:
+  void forget_oldest_freed();
+
+  mutable std::mutex mutex_;
+  std::map<const std::byte*, std::shared_ptr<Allocation>> allocations_;
+  std::vector<std::shared_ptr<Allocation>> freed_;
+  uint64_t device_bytes_ = 0;
+};
+
+// All simulated devices share the process's address space.
+GlobalMemory& global_memory();
+
+}  // namespace ascsim
