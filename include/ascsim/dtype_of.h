@@ -8,6 +8,26 @@
 namespace ascsim {
 
 template <typename T, typename = void>
+struct ElementOf {
+  using Type = T;
+};
+
+template <typename T>
+struct ElementOf<T, std::void_t<typename T::LiteType>> {
+  using Type = typename T::LiteType;
+};
+
+}  // namespace ascsim
+
+namespace AscendC {
+// The element type of a tensor of T, where T may be a TensorTrait.
+template <typename T>
+using PrimT = typename ascsim::ElementOf<T>::Type;
+}  // namespace AscendC
+
+namespace ascsim {
+
+template <typename T, typename = void>
 struct DTypeOf {
   static constexpr DType get() {
     if constexpr (std::is_same_v<T, bool>) return DType::kBool;
@@ -30,10 +50,10 @@ struct DTypeOf<T, std::void_t<decltype(T::kDType)>> {
 };
 
 template <typename T>
-inline constexpr DType kDTypeOf = DTypeOf<std::remove_cv_t<T>>::get();
+inline constexpr DType kDTypeOf = DTypeOf<std::remove_cv_t<AscendC::PrimT<T>>>::get();
 
 // Bits between neighbouring elements: int4 packs two to a byte.
 template <typename T>
-inline constexpr uint64_t kBitsOf = kDTypeOf<T> == DType::kInt4 ? 4 : sizeof(T) * 8;
+inline constexpr uint64_t kBitsOf = kDTypeOf<T> == DType::kInt4 ? 4 : sizeof(AscendC::PrimT<T>) * 8;
 
 }  // namespace ascsim

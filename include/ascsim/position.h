@@ -5,7 +5,7 @@
 
 namespace AscendC {
 
-enum class TPosition : int32_t {
+enum class TPosition : uint8_t {
   GM,
   A1,
   A2,
@@ -27,6 +27,8 @@ enum class TPosition : int32_t {
   MAX,
 };
 using QuePosition = TPosition;
+
+enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 
 }  // namespace AscendC
 
