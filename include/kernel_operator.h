@@ -1,5 +1,6 @@
 // The whole kernel API. One include to a line, in alphabetical order.
 #pragma once
 
+#include "ascsim/number_types.h"
 #include "basic_api/kernel_struct_repeat.h"
 #include "kernel_tensor.h"
