@@ -1,0 +1,18 @@
+# find_package(ASC): adds the ASC language. It may come before or after project().
+
+include("${CMAKE_CURRENT_LIST_DIR}/AscsimToolkit.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/AscsimFunctions.cmake")
+
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
+if(NOT DEFINED ASCEND_CANN_PACKAGE_PATH)
+  set(ASCEND_CANN_PACKAGE_PATH "${ASCSIM_HOME}")
+endif()
+
+# Host code in C or C++ includes acl/acl.h and links libraries by bare name. The driver finds both
+# by itself.
+include_directories(SYSTEM "$<$<NOT:$<COMPILE_LANGUAGE:ASC>>:${ASCSIM_HOME}/include>")
+link_directories("${ASCSIM_HOME}/lib64")
+
+if(DEFINED PROJECT_NAME)
+  enable_language(ASC)
+endif()
