@@ -15,6 +15,8 @@
 #include "basic_api/kernel_operator_scalar_intf.h"
 #include "basic_api/kernel_operator_utils_intf.h"
 #include "basic_api/kernel_operator_vec_mulcast_intf.h"
+#include "basic_api/kernel_operator_block_sync_intf.h"
+#include "basic_api/kernel_operator_cache_intf.h"
 #include "basic_api/kernel_operator_vec_reduce_intf.h"
 #include "basic_api/kernel_operator_vec_vconv_intf.h"
 #include "basic_api/kernel_struct_repeat.h"

@@ -4,7 +4,7 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <vector>
 
 #include "isa/chip.h"
@@ -44,7 +44,7 @@ using DistantCores = std::vector<std::pair<CoreId, PipeEpochs>>;
 // pointer and never modify it.
 struct OtherCores {
   std::array<PipeEpochs, kCoresPerBlock> in_block{};
-  const DistantCores* distant = nullptr;
+  std::shared_ptr<const DistantCores> distant;
 };
 
 struct Clock {

@@ -44,3 +44,7 @@ bool Findings::has_error() const {
 }
 
 }  // namespace ascsim
+
+__attribute__((noinline)) void ascsim_on_finding(const char* kind, const char* message) {
+  asm volatile("" : : "r"(kind), "r"(message) : "memory");
+}

@@ -70,3 +70,6 @@ class Findings {
 };
 
 }  // namespace ascsim
+
+// Called on the stack of the code that made a new finding, for a debugger to break on.
+extern "C" ASCSIM_EXPORT void ascsim_on_finding(const char* kind, const char* message);

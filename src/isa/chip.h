@@ -21,6 +21,10 @@ inline constexpr size_t kPipeCount = static_cast<size_t>(Pipe::kAll);
 inline constexpr uint32_t kBlockBytes = 32;
 inline constexpr uint32_t kRepeatBytes = 256;
 
+// Fresh on-chip memory, and whatever else the hardware leaves arbitrary, holds this byte. It makes
+// a NaN in every float type.
+inline constexpr std::byte kPoison{0xFF};
+
 struct Architecture {
   const char* name;                     // as in --npu-arch
   uint32_t memory_bytes[kMemoryCount];  // physical sizes; 0 for GM

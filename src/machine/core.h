@@ -7,9 +7,9 @@
 
 #include "ascsim/abi/core.h"
 #include "ascsim/abi/launch.h"
+#include "check/buffers.h"
 #include "check/finding.h"
 #include "isa/footprint.h"
-#include "machine/buffers.h"
 #include "machine/fiber.h"
 #include "machine/pipes.h"
 
@@ -32,6 +32,9 @@ struct Modes {
 
 inline constexpr int32_t kEventIdCount = 8;
 
+// Why a core is not running. A block is in the last of these that any of its cores is in.
+enum class Pause : uint8_t { kFinished, kWaiting, kPolling, kWantsAtomicTurn, kReady };
+
 class Core {
  public:
   // The high-level API whose instructions are being issued, which findings then name.
@@ -51,7 +54,7 @@ class Core {
   const Chip& chip() const;
   const OpRules& rules(Op op) const { return rules_[static_cast<size_t>(op)]; }
   bool is_mixed_kernel() const;
-  std::byte* memory_base(Memory memory) const;
+  std::byte* memory_base(Memory memory) const { return bases_[static_cast<size_t>(memory)]; }
   // What a kernel may allocate, which is less than the memory's size by the reserved parts.
   uint64_t usable_bytes(Memory memory) const;
 
@@ -124,9 +127,9 @@ class Core {
   // What the rest of the machine uses.
 
   void start(Launch& launch, int64_t block_index);
-  // Runs until it waits, yields or ends. True if it got any further.
-  bool resume();
-  bool finished() const { return fiber_.finished(); }
+  // Runs until it pauses or ends.
+  Pause resume();
+  Pause pause() const { return pause_; }
   Block& block() const { return block_; }
   Launch& launch() const { return *launch_; }
   uint32_t seat() const { return seat_; }
@@ -145,7 +148,7 @@ class Core {
   void drain(Pipe pipe);
   // What the scalar pipe has just learnt holds for everything issued from now on.
   void spread_scalar_clock();
-  void suspend();
+  void suspend(Pause why);
 
  private:
   static constexpr size_t kMaxStates = 32;
@@ -155,7 +158,7 @@ class Core {
 
   // Fruitless reads of GM, which may be a kernel waiting for another core.
   struct Polling {
-    uint32_t reads = 0;
+    uint64_t reads = 0;
     uintptr_t lowest = UINTPTR_MAX, highest = 0;
     uintptr_t last_lowest = 0, last_highest = 0;
     bool scalar_read = false;
@@ -166,13 +169,15 @@ class Core {
   void finish();
   void issue_slowly(Instruction& instruction);
   void run(Instruction& instruction);
+  void execute_atomically(const Instruction& instruction, const Allocation* const* allocations);
   void execute(const Instruction& instruction, const Allocation* const* allocations);
   // Ends the launch unless the operand is aligned and inside a memory. Null for on-chip memory.
   const Allocation* locate(const Instruction& instruction, const Operand& operand);
   const Allocation* find_allocation(const Instruction& instruction, const Operand& operand,
                                     Extent extent);
   void note_global_read(const std::byte* address, Site site);
-  void note_global_write();
+  void end_polling_round(Site site);
+  void note_write();
   void wait_for_conflicting_work(const Instruction& scalar);
   void raise_slowly(Pipe pipe, Flag& flag, Site site);
   void wait_slowly(Pipe pipe, Flag& flag, Site site);
@@ -180,9 +185,11 @@ class Core {
   bool try_wait(Pipe pipe, Flag& flag);
   std::string describe(const Flag& flag) const;
   void report_raised_events();
-  void locate_finding(Finding& finding) const;
+  [[noreturn]] void fail_on_stuck_pipe();
+  void record(Finding finding);
 
   Pipes pipes_;
+  std::array<std::byte*, kMemoryCount> bases_{};
   CoreChecker* checker_ = nullptr;
   const OpRules* rules_ = nullptr;
   const Executors* executors_ = nullptr;
@@ -190,7 +197,7 @@ class Core {
   Block& block_;
   Launch* launch_ = nullptr;
   uint32_t seat_;
-  bool stuck_ = false;
+  Pause pause_ = Pause::kFinished;
   CoreIdentity identity_{};
   Polling polling_;
   std::vector<std::shared_ptr<const Allocation>> allocations_;  // those it has used

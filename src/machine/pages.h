@@ -4,11 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ascsim {
+#include "isa/chip.h"
 
-// Fresh on-chip memory, and whatever else the hardware leaves arbitrary, holds this byte. It makes
-// a NaN in every float type.
-inline constexpr std::byte kPoison{0xFF};
+namespace ascsim {
 
 uint64_t round_up_to_pages(uint64_t size_bytes);
 

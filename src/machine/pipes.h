@@ -16,6 +16,8 @@ struct Flag {
   Clock clock;  // what the last signal knew
   Site raised_at = nullptr;
   uint32_t queued_waits = 0;
+  uint32_t surplus =
+      0;  // sets that were reported as doubled, kept so that one mistake is one finding
   bool raised = false;
 };
 
@@ -25,6 +27,7 @@ class Pipes {
     std::function<bool()> attempt;          // false if it must go on waiting
     std::function<std::string()> describe;  // of the wait, for a deadlock
     Site site;
+    bool needs_other_core = false;
   };
 
   bool holds(Pipe pipe) const { return (held_ & bit(pipe)) != 0; }

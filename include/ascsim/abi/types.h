@@ -60,7 +60,7 @@ inline constexpr uint64_t kUnbounded = UINT64_MAX;
 struct TensorRef {
   std::byte* address;   // a host address, for every memory
   uint64_t size_bytes;  // from `address` to the end of the tensor, or kUnbounded
-  uint32_t lease;       // which use of which TPipe buffer this is (machine/buffers.h), or 0
+  uint32_t lease;       // which use of which TPipe buffer this is (check/buffers.h), or 0
   Memory memory;
 };
 

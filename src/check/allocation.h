@@ -1,0 +1,29 @@
+// One allocation of global memory.
+#pragma once
+
+#include <memory>
+
+#include "check/written_bits.h"
+#include "isa/instruction.h"
+
+namespace ascsim {
+
+struct Allocation {
+  enum class Origin : uint8_t {
+    kDevice,    // aclrtMalloc, GmAlloc
+    kPinned,    // aclrtMallocHost
+    kBorrowed,  // the program's own memory, lent to the device
+  };
+
+  std::byte* address;
+  uint64_t size_bytes;
+  uint64_t padded_bytes;  // what can be touched without reaching anything else
+  Origin origin;
+  Site allocated_at;
+  Site freed_at = nullptr;
+  bool freed = false;
+  // Null if the host can write here unseen, so that every byte must count as written.
+  std::unique_ptr<WrittenBits> written = nullptr;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,18 @@
+// Turns a crash in a kernel's own code, such as a stray raw pointer, into a finding.
+#pragma once
+
+namespace ascsim {
+
+// A thread has one while it runs cores. Faults elsewhere go to whatever handled them before.
+class FaultHandler {
+ public:
+  FaultHandler();
+  FaultHandler(const FaultHandler&) = delete;
+  FaultHandler& operator=(const FaultHandler&) = delete;
+  ~FaultHandler();
+
+ private:
+  void* stack_ = nullptr;  // null if the thread already had a signal stack
+};
+
+}  // namespace ascsim
