@@ -1,0 +1,215 @@
+// Kernels for the common dtypes. A float holds over twice the digits of a half or a bfloat16, so
+// one operation in float, rounded again, is still correctly rounded.
+#include "exec/arithmetic/kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "exec/arithmetic/kernels_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "exec/arithmetic/elementary-inl.h"
+#include "exec/simd_lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ascsim::HWY_NAMESPACE {
+namespace {
+
+using enum Primitive;
+
+template <class Format>
+using TagOf = hn::ScalableTag<typename Format::Lane>;
+
+// A source with an element for each lane.
+template <class Format>
+struct LaneSource {
+  HWY_INLINE auto whole(size_t index) const {
+    return load_lanes<Format>(TagOf<Format>(), at(index));
+  }
+  HWY_INLINE auto part(size_t index, size_t count) const {
+    return load_first_lanes<Format>(TagOf<Format>(), at(index), count);
+  }
+  HWY_INLINE const std::byte* at(size_t index) const {
+    return values + index * sizeof(typename Format::Stored);
+  }
+  const std::byte* values;
+};
+
+template <class Format>
+HWY_INLINE auto broadcast(const std::byte* scalar) {
+  typename Format::Stored stored;
+  std::memcpy(&stored, scalar, sizeof stored);
+  return Format::decode(TagOf<Format>(),
+                        hn::Set(hn::Rebind<typename Format::Stored, TagOf<Format>>(), stored));
+}
+
+// dst[i] = compute(sources[i]...), touching nothing past `count`.
+template <class Format, class Compute, class... Sources>
+HWY_INLINE void transform(std::byte* dst, size_t count, const Compute& compute,
+                          Sources... sources) {
+  constexpr size_t kBytes = sizeof(typename Format::Stored);
+  const TagOf<Format> d;
+  const auto finish = [d](auto value) HWY_ATTR {
+    if constexpr (std::is_same_v<typename Format::Lane, float>)
+      value = with_canonical_nan(d, value);
+    return value;
+  };
+  const size_t lanes = hn::Lanes(d);
+  size_t i = 0;
+  for (; i + lanes <= count; i += lanes)
+    store_lanes<Format>(d, finish(compute(sources.whole(i)...)), dst + i * kBytes);
+  if (i == count) return;
+  store_first_lanes<Format>(d, finish(compute(sources.part(i, count - i)...)), dst + i * kBytes,
+                            count - i);
+}
+
+template <class From, class To, class Compute>
+HWY_FLATTEN void run_unary(std::byte* dst, const std::byte* left, const std::byte* /*right*/,
+                           size_t count, bool /*right_is_scalar*/) {
+  transform<To>(dst, count, Compute(), LaneSource<From>{left});
+}
+
+template <class Format, class Compute>
+HWY_FLATTEN void run_binary(std::byte* dst, const std::byte* left, const std::byte* right,
+                            size_t count, bool right_is_scalar) {
+  using Source = LaneSource<Format>;
+  if (!right_is_scalar)
+    return transform<Format>(dst, count, Compute(), Source{left}, Source{right});
+  const auto scalar = broadcast<Format>(right);
+  transform<Format>(
+      dst, count, [&](auto a) HWY_ATTR { return Compute()(a, scalar); }, Source{left});
+}
+
+template <class Format>
+HWY_FLATTEN void run_fill(std::byte* dst, const std::byte* /*left*/, const std::byte* right,
+                          size_t count, bool /*right_is_scalar*/) {
+  const auto scalar = broadcast<Format>(right);
+  transform<Format>(dst, count, [&]() HWY_ATTR { return scalar; });
+}
+
+// Sets the kernels of the dtypes that share a format.
+template <class Format>
+struct Rows {
+  void set(Primitive primitive, ArithmeticKernel kernel) const {
+    for (size_t i = 0; i < kDTypeCount; ++i) {
+      if (dtypes.contains(static_cast<DType>(i)))
+        kernels.set(primitive, static_cast<DType>(i), kernel);
+    }
+  }
+  template <class From = Format, class To = Format, class Compute>
+  void unary(Primitive primitive, const Compute& /*compute*/) const {
+    set(primitive, run_unary<From, To, Compute>);
+  }
+  template <class Compute>
+  void binary(Primitive primitive, const Compute& /*compute*/) const {
+    set(primitive, run_binary<Format, Compute>);
+  }
+
+  ArithmeticKernels& kernels;
+  DTypeSet dtypes;
+};
+
+using FloatTag = hn::ScalableTag<float>;
+using Floats = hn::Vec<FloatTag>;
+
+template <class Format>
+void add_basic_floats(const Rows<Format>& rows) {
+  rows.binary(kAdd, [](Floats a, Floats b) HWY_ATTR { return hn::Add(a, b); });
+  rows.binary(kSub, [](Floats a, Floats b) HWY_ATTR { return hn::Sub(a, b); });
+  rows.binary(kMul, [](Floats a, Floats b) HWY_ATTR { return hn::Mul(a, b); });
+  rows.binary(kMax, [](Floats a, Floats b) HWY_ATTR { return float_max(FloatTag(), a, b); });
+  rows.binary(kMin, [](Floats a, Floats b) HWY_ATTR { return float_min(FloatTag(), a, b); });
+  if constexpr (sizeof(typename Format::Stored) == 2) {
+    rows.unary(kSaturate,
+               [](Floats a) HWY_ATTR { return saturated(FloatTag(), a, Format::kLargest); });
+  }
+}
+
+template <class Format>
+void add_other_floats(const Rows<Format>& rows) {
+  using elementary::all;
+  rows.binary(kDiv, [](Floats a, Floats b) HWY_ATTR { return hn::Div(a, b); });
+  // The manual's table scales -0 and not +0, so the sign bit decides.
+  rows.binary(kPrelu, [](Floats a, Floats b) HWY_ATTR {
+    return hn::IfThenElse(hn::Lt(hn::CopySignToAbs(all(1), a), all(0)), hn::Mul(a, b), a);
+  });
+  rows.unary(kAbs, [](Floats a) HWY_ATTR { return hn::Abs(a); });
+  rows.unary(kNeg, [](Floats a) HWY_ATTR { return hn::Neg(a); });
+  rows.unary(kRelu, [](Floats a) HWY_ATTR { return hn::IfThenZeroElse(hn::Le(a, all(0)), a); });
+  rows.unary(kSqrt, [](Floats a) HWY_ATTR { return hn::Sqrt(a); });
+  // The chip estimates these two, by a method that the manual does not give.
+  rows.unary(kReciprocal, [](Floats a) HWY_ATTR { return hn::Div(all(1), a); });
+  rows.unary(kRsqrt, [](Floats a) HWY_ATTR { return hn::Div(all(1), hn::Sqrt(a)); });
+  rows.unary(kFlush, [](Floats a) HWY_ATTR {
+    return hn::IfThenElse(hn::Lt(hn::Abs(a), all(Format::kSmallestNormal)),
+                          hn::CopySignToAbs(all(0), a), a);
+  });
+}
+
+// What depends only on the width. `Bits` is unsigned, so sums wrap.
+template <typename Bits>
+void add_integers(ArithmeticKernels& kernels, DTypeSet integers, DTypeSet others) {
+  using Format = PlainFormat<Bits>;
+  using V = hn::Vec<TagOf<Format>>;
+  const Rows<Format> rows{kernels, integers};
+  rows.binary(kAdd, [](V a, V b) HWY_ATTR { return hn::Add(a, b); });
+  rows.binary(kSub, [](V a, V b) HWY_ATTR { return hn::Sub(a, b); });
+  rows.binary(kAnd, [](V a, V b) HWY_ATTR { return hn::And(a, b); });
+  rows.binary(kOr, [](V a, V b) HWY_ATTR { return hn::Or(a, b); });
+  if constexpr (sizeof(Bits) == 2 || sizeof(Bits) == 4) {
+    rows.binary(kMul, [](V a, V b) HWY_ATTR { return hn::Mul(a, b); });
+  }
+  const Rows<Format> any{kernels, integers | others};
+  any.unary(kNot, [](V a) HWY_ATTR { return hn::Not(a); });
+  any.set(kFill, run_fill<Format>);
+}
+
+template <typename T>
+void add_signed_integers(const Rows<PlainFormat<T>>& rows) {
+  using V = hn::Vec<hn::ScalableTag<T>>;
+  rows.binary(kMax, [](V a, V b) HWY_ATTR { return hn::Max(a, b); });
+  rows.binary(kMin, [](V a, V b) HWY_ATTR { return hn::Min(a, b); });
+  rows.unary(kRelu, [](V a) HWY_ATTR { return hn::Max(a, hn::Zero(hn::ScalableTag<T>())); });
+}
+
+void add_target_kernels(ArithmeticKernels& kernels) {
+  using enum DType;
+  const Rows<FloatFormat> floats{kernels, {kFloat}};
+  add_basic_floats(floats);
+  add_other_floats(floats);
+  floats.unary(kExp, [](Floats a) HWY_ATTR { return elementary::exp_of_float(a); });
+  floats.unary(kLn, [](Floats a) HWY_ATTR { return elementary::ln<false>(a); });
+
+  const Rows<HalfFormat> halves{kernels, {kHalf}};
+  add_basic_floats(halves);
+  add_other_floats(halves);
+  halves.unary(kExp, [](Floats a) HWY_ATTR { return elementary::exp_of_half(a); });
+  halves.unary(kLn, [](Floats a) HWY_ATTR { return elementary::ln<true>(a); });
+  halves.unary<HalfFormat, FloatFormat>(kWiden, [](Floats a) HWY_ATTR { return a; });
+  halves.unary<FloatFormat, HalfFormat>(kNarrow, [](Floats a) HWY_ATTR { return a; });
+
+  add_basic_floats(Rows<Bfloat16Format>{kernels, {kBfloat16}});
+
+  add_integers<uint8_t>(
+      kernels, {kInt8, kUint8},
+      {kBool, kHifloat8, kFloat8E4M3, kFloat8E5M2, kFloat8E8M0, kFloat4x2E2M1, kFloat4x2E1M2});
+  add_integers<uint16_t>(kernels, {kInt16, kUint16}, {kHalf, kBfloat16});
+  add_integers<uint32_t>(kernels, {kInt32, kUint32}, {kFloat, kComplex32});
+  add_integers<uint64_t>(kernels, {kInt64, kUint64}, {kComplex64});
+  add_signed_integers<int16_t>({kernels, {kInt16}});
+  add_signed_integers<int32_t>({kernels, {kInt32}});
+}
+
+}  // namespace
+}  // namespace ascsim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ascsim {
+
+HWY_EXPORT(add_target_kernels);
+
+void add_simd_kernels(ArithmeticKernels& kernels) {
+  HWY_DYNAMIC_DISPATCH(add_target_kernels)(kernels);
+}
+
+}  // namespace ascsim
+#endif
