@@ -10,4 +10,7 @@ void publish(std::span<const Finding> findings) {
   }
 }
 
+void start_reporting(const ReportSettings&) {}
+void publish_from_host(const Finding& finding) { publish({&finding, 1}); }
+
 }  // namespace ascsim
