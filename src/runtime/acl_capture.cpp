@@ -66,9 +66,7 @@ void replay(HostCall& call, Model& model, const std::shared_ptr<Stream>& stream)
 
 }  // namespace
 
-extern "C" {
-
-aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode) {
+ASCSIM_ACL_API aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::shared_ptr<Stream> found = call.stream(stream);
     if (found == found->context->default_stream.lock())
@@ -85,8 +83,8 @@ aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode) {
   });
 }
 
-aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status,
-                                aclmdlRI* modelRI) {
+ASCSIM_ACL_API aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status,
+                                               aclmdlRI* modelRI) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::shared_ptr<Model> model = call.stream(stream)->capture;
     if (modelRI != nullptr) *modelRI = model ? model->handle : nullptr;
@@ -98,13 +96,13 @@ aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* statu
   });
 }
 
-aclError aclmdlRICaptureThreadExchangeMode(aclmdlRICaptureMode* mode) {
+ASCSIM_ACL_API aclError aclmdlRICaptureThreadExchangeMode(aclmdlRICaptureMode* mode) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     std::swap(call.require(mode, "mode"), call.thread.capture_mode);
   });
 }
 
-aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* modelRI) {
+ASCSIM_ACL_API aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* modelRI) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     aclmdlRI& result = call.require(modelRI, "modelRI");
     const std::shared_ptr<Stream> found = call.stream(stream);
@@ -132,13 +130,13 @@ aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* modelRI) {
   });
 }
 
-aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream) {
+ASCSIM_ACL_API aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     replay(call, *find_finished_model(call, modelRI), call.stream(stream));
   });
 }
 
-aclError aclmdlRIExecute(aclmdlRI modelRI, int32_t timeout) {
+ASCSIM_ACL_API aclError aclmdlRIExecute(aclmdlRI modelRI, int32_t timeout) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::shared_ptr<Stream> stream = call.stream(nullptr);
     replay(call, *find_finished_model(call, modelRI), stream);
@@ -146,7 +144,7 @@ aclError aclmdlRIExecute(aclmdlRI modelRI, int32_t timeout) {
   });
 }
 
-aclError aclmdlRIDestroy(aclmdlRI modelRI) {
+ASCSIM_ACL_API aclError aclmdlRIDestroy(aclmdlRI modelRI) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::shared_ptr<Model> model = find_finished_model(call, modelRI);
     for (const std::shared_ptr<Stream>& lane : model->side_lanes) call.wait(*lane, lane->submitted);
@@ -156,13 +154,13 @@ aclError aclmdlRIDestroy(aclmdlRI modelRI) {
   });
 }
 
-aclError aclmdlRISetName(aclmdlRI modelRI, const char* name) {
+ASCSIM_ACL_API aclError aclmdlRISetName(aclmdlRI modelRI, const char* name) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     find_model(call, modelRI)->name = &call.require(name, "name");
   });
 }
 
-aclError aclmdlRIGetName(aclmdlRI modelRI, uint32_t maxLen, char* name) {
+ASCSIM_ACL_API aclError aclmdlRIGetName(aclmdlRI modelRI, uint32_t maxLen, char* name) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::string own = find_model(call, modelRI)->name;
     if (own.size() >= maxLen)
@@ -171,14 +169,14 @@ aclError aclmdlRIGetName(aclmdlRI modelRI, uint32_t maxLen, char* name) {
   });
 }
 
-aclError aclmdlRIGetId(aclmdlRI modelRI, uint32_t* modelRIId) {
+ASCSIM_ACL_API aclError aclmdlRIGetId(aclmdlRI modelRI, uint32_t* modelRIId) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(modelRIId, "modelRIId") = find_model(call, modelRI)->id;
   });
 }
 
 // The device prints to its log; we have none, and use standard error.
-aclError aclmdlRIDebugPrint(aclmdlRI modelRI) {
+ASCSIM_ACL_API aclError aclmdlRIDebugPrint(aclmdlRI modelRI) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::shared_ptr<Model> model = find_model(call, modelRI);
     for (const auto& [lane, task] : model->steps) {
@@ -190,11 +188,11 @@ aclError aclmdlRIDebugPrint(aclmdlRI modelRI) {
   });
 }
 
-aclError aclmdlRIDebugJsonPrint(aclmdlRI modelRI, const char* path, uint32_t /*flags*/) {
+ASCSIM_ACL_API aclError aclmdlRIDebugJsonPrint(aclmdlRI modelRI, const char* path,
+                                               uint32_t /*flags*/) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     write_model_trace(*find_model(call, modelRI), &call.require(path, "path"));
   });
 }
 
-}  // extern "C"
 }  // namespace ascsim::runtime

@@ -216,102 +216,105 @@ void transfer_batch(HostCall& call, void** dsts, const size_t* dest_maxs, void**
 
 }  // namespace
 
-extern "C" {
-
-aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
-                     aclrtMemcpyKind kind) {
+ASCSIM_ACL_API aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
+                                    aclrtMemcpyKind kind) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     transfer_now(call, plan_copy(call, dst, destMax, src, count, kind));
   });
 }
 
-aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count,
-                          aclrtMemcpyKind kind, aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count,
+                                         aclrtMemcpyKind kind, aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     transfer_on(call, stream, plan_copy(call, dst, destMax, src, count, kind));
   });
 }
 
-aclError aclrtMemcpyAsyncWithCondition(void* dst, size_t destMax, const void* src, size_t count,
-                                       aclrtMemcpyKind kind, aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtMemcpyAsyncWithCondition(void* dst, size_t destMax, const void* src,
+                                                      size_t count, aclrtMemcpyKind kind,
+                                                      aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     transfer_on(call, stream, plan_copy(call, dst, destMax, src, count, kind));
   });
 }
 
-aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
-                       size_t height, aclrtMemcpyKind /*kind*/) {
+ASCSIM_ACL_API aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch,
+                                      size_t width, size_t height, aclrtMemcpyKind /*kind*/) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     transfer_now(call, plan_copy_2d(call, dst, dpitch, src, spitch, width, height));
   });
 }
 
-aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
-                            size_t height, aclrtMemcpyKind /*kind*/, aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t spitch,
+                                           size_t width, size_t height, aclrtMemcpyKind /*kind*/,
+                                           aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     transfer_on(call, stream, plan_copy_2d(call, dst, dpitch, src, spitch, width, height));
   });
 }
 
-aclError aclrtMemcpyBatch(void** dsts, size_t* destMaxs, void** srcs, size_t* sizes,
-                          size_t numBatches, aclrtMemcpyBatchAttr* /*attrs*/,
-                          size_t* /*attrsIndexes*/, size_t /*numAttrs*/, size_t* failIndex) {
+ASCSIM_ACL_API aclError aclrtMemcpyBatch(void** dsts, size_t* destMaxs, void** srcs, size_t* sizes,
+                                         size_t numBatches, aclrtMemcpyBatchAttr* /*attrs*/,
+                                         size_t* /*attrsIndexes*/, size_t /*numAttrs*/,
+                                         size_t* failIndex) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     transfer_batch(call, dsts, destMaxs, srcs, sizes, numBatches, failIndex, std::nullopt);
   });
 }
 
-aclError aclrtMemcpyBatchAsync(void** dsts, size_t* destMaxs, void** srcs, size_t* sizes,
-                               size_t numBatches, aclrtMemcpyBatchAttr* /*attrs*/,
-                               size_t* /*attrsIndexes*/, size_t /*numAttrs*/, size_t* failIndex,
-                               aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtMemcpyBatchAsync(void** dsts, size_t* destMaxs, void** srcs,
+                                              size_t* sizes, size_t numBatches,
+                                              aclrtMemcpyBatchAttr* /*attrs*/,
+                                              size_t* /*attrsIndexes*/, size_t /*numAttrs*/,
+                                              size_t* failIndex, aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     transfer_batch(call, dsts, destMaxs, srcs, sizes, numBatches, failIndex, stream);
   });
 }
 
-aclError aclrtMemcpyBatchV2(void** dsts, size_t* destMaxs, void** srcs, size_t* sizes,
-                            size_t numBatches, aclrtMemcpyBatchAttr* /*attrs*/,
-                            size_t* /*attrsIndexes*/, size_t /*numAttrs*/) {
+ASCSIM_ACL_API aclError aclrtMemcpyBatchV2(void** dsts, size_t* destMaxs, void** srcs,
+                                           size_t* sizes, size_t numBatches,
+                                           aclrtMemcpyBatchAttr* /*attrs*/,
+                                           size_t* /*attrsIndexes*/, size_t /*numAttrs*/) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     transfer_batch(call, dsts, destMaxs, srcs, sizes, numBatches, nullptr, std::nullopt);
   });
 }
 
-aclError aclrtMemcpyBatchAsyncV2(void** dsts, size_t* destMaxs, void** srcs, size_t* sizes,
-                                 size_t numBatches, aclrtMemcpyBatchAttr* /*attrs*/,
-                                 size_t* /*attrsIndexes*/, size_t /*numAttrs*/,
-                                 aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtMemcpyBatchAsyncV2(void** dsts, size_t* destMaxs, void** srcs,
+                                                size_t* sizes, size_t numBatches,
+                                                aclrtMemcpyBatchAttr* /*attrs*/,
+                                                size_t* /*attrsIndexes*/, size_t /*numAttrs*/,
+                                                aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     transfer_batch(call, dsts, destMaxs, srcs, sizes, numBatches, nullptr, stream);
   });
 }
 
-aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
+ASCSIM_ACL_API aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     transfer_now(call, plan_fill(call, devPtr, maxCount, in_every_byte(value), count));
   });
 }
 
-aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count,
-                          aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count,
+                                         aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     transfer_on(call, stream, plan_fill(call, devPtr, maxCount, in_every_byte(value), count));
   });
 }
 
-aclError aclrtMemsetD32(void* ptr, size_t memSize, uint32_t value, size_t N) {
+ASCSIM_ACL_API aclError aclrtMemsetD32(void* ptr, size_t memSize, uint32_t value, size_t N) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     transfer_now(call, plan_fill(call, ptr, memSize, value, bytes_of_words(N)));
   });
 }
 
-aclError aclrtMemsetD32Async(void* ptr, size_t memSize, uint32_t value, size_t N,
-                             aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtMemsetD32Async(void* ptr, size_t memSize, uint32_t value, size_t N,
+                                            aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     transfer_on(call, stream, plan_fill(call, ptr, memSize, value, bytes_of_words(N)));
   });
 }
 
-}  // extern "C"
 }  // namespace ascsim::runtime

@@ -66,53 +66,52 @@ uint32_t core_limit(const Device& device, aclrtDevResLimitType type) {
 }  // namespace
 
 // A function with C linkage is the same function in whichever namespace it is defined.
-extern "C" {
-
-aclError aclrtSetDevice(int32_t deviceId) {
+ASCSIM_ACL_API aclError aclrtSetDevice(int32_t deviceId) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { call.set_device(deviceId); });
 }
 
-aclError aclrtResetDevice(int32_t deviceId) {
+ASCSIM_ACL_API aclError aclrtResetDevice(int32_t deviceId) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { reset_device(call, deviceId, false); });
 }
 
-aclError aclrtResetDeviceForce(int32_t deviceId) {
+ASCSIM_ACL_API aclError aclrtResetDeviceForce(int32_t deviceId) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { reset_device(call, deviceId, true); });
 }
 
-aclError aclrtGetDevice(int32_t* deviceId) {
+ASCSIM_ACL_API aclError aclrtGetDevice(int32_t* deviceId) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(deviceId, "deviceId") = call.probe_context()->device;
   });
 }
 
-aclError aclrtGetDeviceCount(uint32_t* count) {
+ASCSIM_ACL_API aclError aclrtGetDeviceCount(uint32_t* count) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(count, "count") = call.runtime.devices.size();
   });
 }
 
-aclError aclrtGetRunMode(aclrtRunMode* runMode) {
+ASCSIM_ACL_API aclError aclrtGetRunMode(aclrtRunMode* runMode) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { call.require(runMode, "runMode") = ACL_HOST; });
 }
 
-const char* aclrtGetSocName() { return current_chip().name; }
+ASCSIM_ACL_API const char* aclrtGetSocName() { return current_chip().name; }
 
-aclError aclrtQueryDeviceStatus(int32_t deviceId, aclrtDeviceStatus* deviceStatus) {
+ASCSIM_ACL_API aclError aclrtQueryDeviceStatus(int32_t deviceId, aclrtDeviceStatus* deviceStatus) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.device(deviceId);
     call.require(deviceStatus, "deviceStatus") = ACL_RT_DEVICE_STATUS_NORMAL;
   });
 }
 
-aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value) {
+ASCSIM_ACL_API aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(value, "value") = device_attribute(call.device(deviceId), attr);
   });
 }
 
-aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int64_t* value) {
+ASCSIM_ACL_API aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo,
+                                               int64_t* value) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     constexpr aclrtDevAttr kSame[] = {ACL_DEV_ATTR_AICORE_CORE_NUM, ACL_DEV_ATTR_VECTOR_CORE_NUM,
                                       ACL_DEV_ATTR_L2_CACHE_SIZE};
@@ -123,15 +122,15 @@ aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo deviceInfo, int
   });
 }
 
-aclError aclrtSynchronizeDevice() {
+ASCSIM_ACL_API aclError aclrtSynchronizeDevice() {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { synchronize_device(call, -1); });
 }
 
-aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) {
+ASCSIM_ACL_API aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { synchronize_device(call, timeout); });
 }
 
-aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode) {
+ASCSIM_ACL_API aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     if (mode == ACL_RT_OVERFLOW_MODE_INFNAN) return;
     call.fail_with_warning(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
@@ -139,42 +138,44 @@ aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode) {
   });
 }
 
-aclError aclrtGetDeviceSatMode(aclrtFloatOverflowMode* mode) {
+ASCSIM_ACL_API aclError aclrtGetDeviceSatMode(aclrtFloatOverflowMode* mode) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(mode, "mode") = ACL_RT_OVERFLOW_MODE_INFNAN;
   });
 }
 
 // All devices share the process's address space, so peers can always reach each other.
-aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId) {
+ASCSIM_ACL_API aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId,
+                                                 int32_t peerDeviceId) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(canAccessPeer, "canAccessPeer") =
         static_cast<int32_t>(&call.device(deviceId) != &call.device(peerDeviceId));
   });
 }
 
-aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t /*flags*/) {
+ASCSIM_ACL_API aclError aclrtDeviceEnablePeerAccess(int32_t peerDeviceId, uint32_t /*flags*/) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { call.device(peerDeviceId); });
 }
 
-aclError aclrtDeviceDisablePeerAccess(int32_t peerDeviceId) {
+ASCSIM_ACL_API aclError aclrtDeviceDisablePeerAccess(int32_t peerDeviceId) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { call.device(peerDeviceId); });
 }
 
-aclError aclrtDeviceGetStreamPriorityRange(int32_t* leastPriority, int32_t* greatestPriority) {
+ASCSIM_ACL_API aclError aclrtDeviceGetStreamPriorityRange(int32_t* leastPriority,
+                                                          int32_t* greatestPriority) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall&) {
     if (leastPriority != nullptr) *leastPriority = kLeastPriority;
     if (greatestPriority != nullptr) *greatestPriority = 0;
   });
 }
 
-aclError aclrtGetLogicDevIdByUserDevId(int32_t userDevid, int32_t* logicDevId) {
+ASCSIM_ACL_API aclError aclrtGetLogicDevIdByUserDevId(int32_t userDevid, int32_t* logicDevId) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(logicDevId, "logicDevId") = call.device(userDevid).logical_id;
   });
 }
 
-aclError aclrtGetUserDevIdByLogicDevId(int32_t logicDevId, int32_t* userDevid) {
+ASCSIM_ACL_API aclError aclrtGetUserDevIdByLogicDevId(int32_t logicDevId, int32_t* userDevid) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::vector<Device>& devices = call.runtime.devices;
     const auto found = std::ranges::find(devices, logicDevId, &Device::logical_id);
@@ -185,7 +186,8 @@ aclError aclrtGetUserDevIdByLogicDevId(int32_t logicDevId, int32_t* userDevid) {
 }
 
 // As on the device, a limit is advice to tiling code; it does not hold back a launch.
-aclError aclrtSetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t value) {
+ASCSIM_ACL_API aclError aclrtSetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type,
+                                               uint32_t value) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     if (value > cores_of_kind(type)) {
       call.fail(ACL_ERROR_RT_PARAM_INVALID, fmt::format("value is {}, but there are {} such cores",
@@ -195,18 +197,19 @@ aclError aclrtSetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uin
   });
 }
 
-aclError aclrtGetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type, uint32_t* value) {
+ASCSIM_ACL_API aclError aclrtGetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type,
+                                               uint32_t* value) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(value, "value") = core_limit(call.device(deviceId), type);
   });
 }
 
-aclError aclrtResetDeviceResLimit(int32_t deviceId) {
+ASCSIM_ACL_API aclError aclrtResetDeviceResLimit(int32_t deviceId) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { call.device(deviceId).core_limits = {}; });
 }
 
-aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value) {
+ASCSIM_ACL_API aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(value, "value") =
         core_limit(call.device(call.context_or_fallback()->device), type);
@@ -214,7 +217,7 @@ aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value) 
 }
 
 // Kernels only hand this address on to SetSyncBaseAddr.
-aclError aclrtGetHardwareSyncAddr(void** addr) {
+ASCSIM_ACL_API aclError aclrtGetHardwareSyncAddr(void** addr) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     static std::byte* const page =
         global_memory().allocate(4096, Allocation::Origin::kPinned, false, nullptr);
@@ -222,14 +225,14 @@ aclError aclrtGetHardwareSyncAddr(void** addr) {
   });
 }
 
-aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
+ASCSIM_ACL_API aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     aclrtContext& created = call.require(context, "context");
     created = call.thread.context = call.create_context(deviceId)->handle;
   });
 }
 
-aclError aclrtDestroyContext(aclrtContext context) {
+ASCSIM_ACL_API aclError aclrtDestroyContext(aclrtContext context) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const auto found =
         call.find(call.runtime.contexts, context, "context", ACL_ERROR_RT_CONTEXT_NULL);
@@ -242,37 +245,38 @@ aclError aclrtDestroyContext(aclrtContext context) {
   });
 }
 
-aclError aclrtSetCurrentContext(aclrtContext context) {
+ASCSIM_ACL_API aclError aclrtSetCurrentContext(aclrtContext context) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.thread.context =
         call.find(call.runtime.contexts, context, "context", ACL_ERROR_RT_CONTEXT_NULL)->handle;
   });
 }
 
-aclError aclrtGetCurrentContext(aclrtContext* context) {
+ASCSIM_ACL_API aclError aclrtGetCurrentContext(aclrtContext* context) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(context, "context") = call.probe_context()->handle;
   });
 }
 
-aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream) {
+ASCSIM_ACL_API aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(stream, "stream") = call.context()->default_stream.lock()->handle;
   });
 }
 
-aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags, int32_t* active) {
+ASCSIM_ACL_API aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags,
+                                                int32_t* active) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(active, "active") = static_cast<int32_t>(call.device(deviceId).primary != nullptr);
     if (flags != nullptr) *flags = 0;
   });
 }
 
-aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value) {
+ASCSIM_ACL_API aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { call.context()->options[opt] = value; });
 }
 
-aclError aclrtCtxGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
+ASCSIM_ACL_API aclError aclrtCtxGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::shared_ptr<Context> context = call.context();
     if (!context->options.contains(opt))
@@ -281,5 +285,4 @@ aclError aclrtCtxGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
   });
 }
 
-}  // extern "C"
 }  // namespace ascsim::runtime

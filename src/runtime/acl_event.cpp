@@ -116,28 +116,26 @@ bool device_is_busy(const Scheduler& scheduler) {
 
 }  // namespace
 
-extern "C" {
-
-aclError aclrtCreateEvent(aclrtEvent* event) {
+ASCSIM_ACL_API aclError aclrtCreateEvent(aclrtEvent* event) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { create_event(call, event, 0); });
 }
 
-aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag) {
+ASCSIM_ACL_API aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flag) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { create_event(call, event, flag); });
 }
 
-aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag) {
+ASCSIM_ACL_API aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flag) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { create_event(call, event, flag); });
 }
 
-aclError aclrtDestroyEvent(aclrtEvent event) {
+ASCSIM_ACL_API aclError aclrtDestroyEvent(aclrtEvent event) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     find_event(call, event);
     call.runtime.events.erase(event);
   });
 }
 
-aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::shared_ptr<Event> found = find_event(call, event);
     const std::shared_ptr<Stream> recorder = call.stream(stream);
@@ -149,28 +147,28 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
 }
 
 // Waits that are already queued keep the recording that they were given.
-aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.stream(stream);
     find_event(call, event)->marker.reset();
   });
 }
 
-aclError aclrtQueryEvent(aclrtEvent event, aclrtEventStatus* status) {
+ASCSIM_ACL_API aclError aclrtQueryEvent(aclrtEvent event, aclrtEventStatus* status) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(status, "status") =
         query_event(call, event) ? ACL_EVENT_STATUS_COMPLETE : ACL_EVENT_STATUS_NOT_READY;
   });
 }
 
-aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
+ASCSIM_ACL_API aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(status, "status") = query_event(call, event) ? ACL_EVENT_RECORDED_STATUS_COMPLETE
                                                               : ACL_EVENT_RECORDED_STATUS_NOT_READY;
   });
 }
 
-aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status) {
+ASCSIM_ACL_API aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     // A wait's marker lives only as long as its task.
     const std::shared_ptr<Event> found = find_event(call, event);
@@ -181,16 +179,17 @@ aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* statu
   });
 }
 
-aclError aclrtSynchronizeEvent(aclrtEvent event) {
+ASCSIM_ACL_API aclError aclrtSynchronizeEvent(aclrtEvent event) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { synchronize_event(call, event, -1); });
 }
 
-aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t timeout) {
+ASCSIM_ACL_API aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t timeout) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { synchronize_event(call, event, timeout); });
 }
 
-aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endEvent) {
+ASCSIM_ACL_API aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent,
+                                              aclrtEvent endEvent) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(ms, "ms") = std::chrono::duration<float, std::milli>(time_of(call, endEvent) -
                                                                       time_of(call, startEvent))
@@ -198,30 +197,30 @@ aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endE
   });
 }
 
-aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* timestamp) {
+ASCSIM_ACL_API aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* timestamp) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(timestamp, "timestamp") =
         time_of(call, event).time_since_epoch() / std::chrono::microseconds(1);
   });
 }
 
-aclError aclrtGetEventId(aclrtEvent event, uint32_t* eventId) {
+ASCSIM_ACL_API aclError aclrtGetEventId(aclrtEvent event, uint32_t* eventId) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(eventId, "eventId") = find_event(call, event)->id;
   });
 }
 
-aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
+ASCSIM_ACL_API aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { wait_for_event(call, stream, event); });
 }
 
 // The event has been recorded, so it will come; a limit set for the device's speed is not applied.
-aclError aclrtStreamWaitEventWithTimeout(aclrtStream stream, aclrtEvent event,
-                                         int32_t /*timeout*/) {
+ASCSIM_ACL_API aclError aclrtStreamWaitEventWithTimeout(aclrtStream stream, aclrtEvent event,
+                                                        int32_t /*timeout*/) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { wait_for_event(call, stream, event); });
 }
 
-aclError aclrtCreateNotify(aclrtNotify* notify, uint64_t /*flag*/) {
+ASCSIM_ACL_API aclError aclrtCreateNotify(aclrtNotify* notify, uint64_t /*flag*/) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     aclrtNotify& created = call.require(notify, "notify");
     call.context();
@@ -230,14 +229,14 @@ aclError aclrtCreateNotify(aclrtNotify* notify, uint64_t /*flag*/) {
   });
 }
 
-aclError aclrtDestroyNotify(aclrtNotify notify) {
+ASCSIM_ACL_API aclError aclrtDestroyNotify(aclrtNotify notify) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     find_notify(call, notify);
     call.runtime.notifies.erase(notify);
   });
 }
 
-aclError aclrtRecordNotify(aclrtNotify notify, aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtRecordNotify(aclrtNotify notify, aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const auto set = [found = find_notify(call, notify)](StreamClock& clock) {
       ++found->unconsumed;
@@ -247,7 +246,8 @@ aclError aclrtRecordNotify(aclrtNotify notify, aclrtStream stream) {
   });
 }
 
-aclError aclrtWaitAndResetNotify(aclrtNotify notify, aclrtStream stream, uint32_t timeout) {
+ASCSIM_ACL_API aclError aclrtWaitAndResetNotify(aclrtNotify notify, aclrtStream stream,
+                                                uint32_t timeout) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::shared_ptr<Notify> found = find_notify(call, notify);
     const auto consume = [found](StreamClock& clock) {
@@ -262,20 +262,21 @@ aclError aclrtWaitAndResetNotify(aclrtNotify notify, aclrtStream stream, uint32_
   });
 }
 
-aclError aclrtGetNotifyId(aclrtNotify notify, uint32_t* notifyId) {
+ASCSIM_ACL_API aclError aclrtGetNotifyId(aclrtNotify notify, uint32_t* notifyId) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(notifyId, "notifyId") = find_notify(call, notify)->id;
   });
 }
 
-aclError aclrtNotifyBatchReset(aclrtNotify* notifies, size_t num) {
+ASCSIM_ACL_API aclError aclrtNotifyBatchReset(aclrtNotify* notifies, size_t num) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     for (aclrtNotify notify : std::span(&call.require(notifies, "notifies"), num))
       find_notify(call, notify)->unconsumed = 0;
   });
 }
 
-aclError aclrtValueWrite(void* devAddr, uint64_t value, uint32_t /*flag*/, aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtValueWrite(void* devAddr, uint64_t value, uint32_t /*flag*/,
+                                        aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const auto write = [devAddr, value,
                         allocation = check_word(call, devAddr, Access::kWrite)](StreamClock&) {
@@ -289,7 +290,8 @@ aclError aclrtValueWrite(void* devAddr, uint64_t value, uint32_t /*flag*/, aclrt
 
 // We cannot tell which task stored the value, so the wait comes after every finished one, and
 // holds on until no kernel or copy is running.
-aclError aclrtValueWait(void* devAddr, uint64_t value, uint32_t flag, aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtValueWait(void* devAddr, uint64_t value, uint32_t flag,
+                                       aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     if (flag > ACL_STREAM_WAIT_VALUE_NOR)
       call.fail(ACL_ERROR_RT_PARAM_INVALID, "flag is not an ACL_STREAM_WAIT_VALUE constant");
@@ -309,5 +311,4 @@ aclError aclrtValueWait(void* devAddr, uint64_t value, uint32_t flag, aclrtStrea
   });
 }
 
-}  // extern "C"
 }  // namespace ascsim::runtime

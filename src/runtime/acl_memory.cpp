@@ -106,57 +106,59 @@ void register_host_memory(HostCall& call, void* pointer, uint64_t size_bytes) {
 
 }  // namespace
 
-extern "C" {
-
-aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
+ASCSIM_ACL_API aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { allocate_for(call, devPtr, size, Origin::kDevice); });
 }
 
-aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
+ASCSIM_ACL_API aclError aclrtMallocAlign32(void** devPtr, size_t size,
+                                           aclrtMemMallocPolicy /*policy*/) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { allocate_for(call, devPtr, size, Origin::kDevice); });
 }
 
-aclError aclrtMallocCached(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
+ASCSIM_ACL_API aclError aclrtMallocCached(void** devPtr, size_t size,
+                                          aclrtMemMallocPolicy /*policy*/) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { allocate_for(call, devPtr, size, Origin::kDevice); });
 }
 
-aclError aclrtMallocWithCfg(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/,
-                            aclrtMallocConfig* /*cfg*/) {
+ASCSIM_ACL_API aclError aclrtMallocWithCfg(void** devPtr, size_t size,
+                                           aclrtMemMallocPolicy /*policy*/,
+                                           aclrtMallocConfig* /*cfg*/) {
   return host_call("aclrtMalloc", __builtin_return_address(0),
                    [&](HostCall& call) { allocate_for(call, devPtr, size, Origin::kDevice); });
 }
 
-aclError aclrtMallocHost(void** hostPtr, size_t size) {
+ASCSIM_ACL_API aclError aclrtMallocHost(void** hostPtr, size_t size) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { allocate_for(call, hostPtr, size, Origin::kPinned); });
 }
 
-aclError aclrtMallocHostWithCfg(void** ptr, uint64_t size, aclrtMallocConfig* /*cfg*/) {
+ASCSIM_ACL_API aclError aclrtMallocHostWithCfg(void** ptr, uint64_t size,
+                                               aclrtMallocConfig* /*cfg*/) {
   return host_call("aclrtMallocHost", __builtin_return_address(0),
                    [&](HostCall& call) { allocate_for(call, ptr, size, Origin::kPinned); });
 }
 
-aclError aclrtFree(void* devPtr) {
+ASCSIM_ACL_API aclError aclrtFree(void* devPtr) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { free_for(call, devPtr, Origin::kDevice); });
 }
 
-aclError aclrtFreeHost(void* hostPtr) {
+ASCSIM_ACL_API aclError aclrtFreeHost(void* hostPtr) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { free_for(call, hostPtr, Origin::kPinned); });
 }
 
-aclError aclrtFreeWithDevSync(void* devPtr) {
+ASCSIM_ACL_API aclError aclrtFreeWithDevSync(void* devPtr) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     wait_for_device(call);
     free_for(call, devPtr, Origin::kDevice);
   });
 }
 
-aclError aclrtFreeHostWithDevSync(void* hostPtr) {
+ASCSIM_ACL_API aclError aclrtFreeHostWithDevSync(void* hostPtr) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     wait_for_device(call);
     free_for(call, hostPtr, Origin::kPinned);
@@ -164,19 +166,19 @@ aclError aclrtFreeHostWithDevSync(void* hostPtr) {
 }
 
 // The host sees device memory through no cache of ours.
-aclError aclrtMemFlush(void* devPtr, size_t size) {
+ASCSIM_ACL_API aclError aclrtMemFlush(void* devPtr, size_t size) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     check_range(call, "devPtr", devPtr, size, Access::kRead);
   });
 }
 
-aclError aclrtMemInvalidate(void* devPtr, size_t size) {
+ASCSIM_ACL_API aclError aclrtMemInvalidate(void* devPtr, size_t size) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     check_range(call, "devPtr", devPtr, size, Access::kRead);
   });
 }
 
-aclError aclrtGetMemInfo(aclrtMemAttr /*attr*/, size_t* free, size_t* total) {
+ASCSIM_ACL_API aclError aclrtGetMemInfo(aclrtMemAttr /*attr*/, size_t* free, size_t* total) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(free, "free") =
         kDeviceMemoryBytes - call.device(call.context()->device).bytes_in_use;
@@ -184,8 +186,8 @@ aclError aclrtGetMemInfo(aclrtMemAttr /*attr*/, size_t* free, size_t* total) {
   });
 }
 
-aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHostRegisterType /*type*/,
-                           void** devPtr) {
+ASCSIM_ACL_API aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHostRegisterType /*type*/,
+                                          void** devPtr) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     void*& mapped = call.require(devPtr, "devPtr");
     register_host_memory(call, ptr, size);
@@ -193,12 +195,12 @@ aclError aclrtHostRegister(void* ptr, uint64_t size, aclrtHostRegisterType /*typ
   });
 }
 
-aclError aclrtHostRegisterV2(void* ptr, uint64_t size, uint32_t /*flag*/) {
+ASCSIM_ACL_API aclError aclrtHostRegisterV2(void* ptr, uint64_t size, uint32_t /*flag*/) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { register_host_memory(call, ptr, size); });
 }
 
-aclError aclrtHostGetDevicePointer(void* pHost, void** pDevice, uint32_t /*flag*/) {
+ASCSIM_ACL_API aclError aclrtHostGetDevicePointer(void* pHost, void** pDevice, uint32_t /*flag*/) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const auto allocation = global_memory().find(pHost);
     if (!allocation || allocation->freed || allocation->origin == Origin::kDevice) {
@@ -208,7 +210,7 @@ aclError aclrtHostGetDevicePointer(void* pHost, void** pDevice, uint32_t /*flag*
   });
 }
 
-aclError aclrtHostUnregister(void* ptr) {
+ASCSIM_ACL_API aclError aclrtHostUnregister(void* ptr) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     auto* const address = static_cast<std::byte*>(ptr);
     if (call.runtime.registered_bytes.erase(address) == 0)
@@ -219,7 +221,7 @@ aclError aclrtHostUnregister(void* ptr) {
   });
 }
 
-aclError aclrtPointerGetAttributes(const void* ptr, aclrtPtrAttributes* attributes) {
+ASCSIM_ACL_API aclError aclrtPointerGetAttributes(const void* ptr, aclrtPtrAttributes* attributes) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     if (ptr == nullptr) call.fail(ACL_ERROR_INVALID_PARAM, "ptr is null");
     aclrtPtrAttributes& answer = call.require(attributes, "attributes");
@@ -234,5 +236,4 @@ aclError aclrtPointerGetAttributes(const void* ptr, aclrtPtrAttributes* attribut
   });
 }
 
-}  // extern "C"
 }  // namespace ascsim::runtime

@@ -20,9 +20,7 @@ void finalize(HostCall& call) {
 
 }  // namespace
 
-extern "C" {
-
-aclError aclInit(const char* configPath) {
+ASCSIM_ACL_API aclError aclInit(const char* configPath) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     if (call.runtime.init_count != 0) {
       ++call.runtime.init_count;
@@ -35,11 +33,11 @@ aclError aclInit(const char* configPath) {
   });
 }
 
-aclError aclFinalize() {
+ASCSIM_ACL_API aclError aclFinalize() {
   return host_call(ASCSIM_THIS_CALL, [](HostCall& call) { finalize(call); });
 }
 
-aclError aclFinalizeReference(uint64_t* refCount) {
+ASCSIM_ACL_API aclError aclFinalizeReference(uint64_t* refCount) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     if (call.runtime.init_count > 1) {
       --call.runtime.init_count;
@@ -51,7 +49,8 @@ aclError aclFinalizeReference(uint64_t* refCount) {
 }
 
 // Our choice: the reference gives no number.
-aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion, int32_t* patchVersion) {
+ASCSIM_ACL_API aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion,
+                                        int32_t* patchVersion) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(majorVersion, "majorVersion") = 1;
     call.require(minorVersion, "minorVersion") = 0;
@@ -59,7 +58,7 @@ aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion, int32_t* 
   });
 }
 
-const char* aclGetRecentErrMsg() {
+ASCSIM_ACL_API const char* aclGetRecentErrMsg() {
   ThreadState& thread = thread_state();
   if (thread.recent_message[0] == '\0') return nullptr;
   std::ranges::copy(thread.recent_message, thread.returned_message);
@@ -67,23 +66,25 @@ const char* aclGetRecentErrMsg() {
   return thread.returned_message;
 }
 
-aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) {
+ASCSIM_ACL_API aclError aclrtGetLastError(aclrtLastErrLevel /*level*/) {
   return std::exchange(thread_state().last_error, ACL_SUCCESS);
 }
 
-aclError aclrtPeekAtLastError(aclrtLastErrLevel /*level*/) { return thread_state().last_error; }
+ASCSIM_ACL_API aclError aclrtPeekAtLastError(aclrtLastErrLevel /*level*/) {
+  return thread_state().last_error;
+}
 
-aclError aclrtSetExceptionInfoCallback(aclrtExceptionInfoCallback callback) {
+ASCSIM_ACL_API aclError aclrtSetExceptionInfoCallback(aclrtExceptionInfoCallback callback) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { call.runtime.exception_callback = callback; });
 }
 
 // Runs are always deterministic and always checked, so the options are only remembered.
-aclError aclrtSetSysParamOpt(aclSysParamOpt opt, int64_t value) {
+ASCSIM_ACL_API aclError aclrtSetSysParamOpt(aclSysParamOpt opt, int64_t value) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { call.runtime.options[opt] = value; });
 }
 
-aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
+ASCSIM_ACL_API aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(value, "value") = call.runtime.options[opt];
   });
@@ -91,19 +92,21 @@ aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* value) {
 
 // Limits that are set for the device's speed would cut short a correct kernel on a CPU, and a
 // kernel that hangs is found without them. So they are accepted and not applied.
-aclError aclrtSetOpWaitTimeout(uint32_t /*timeout*/) { return ACL_SUCCESS; }
-aclError aclrtSetOpExecuteTimeOut(uint32_t /*timeout*/) { return ACL_SUCCESS; }
-aclError aclrtSetOpExecuteTimeOutWithMs(uint32_t /*timeout*/) { return ACL_SUCCESS; }
-aclError aclrtSetOpExecuteTimeOutV2(uint64_t timeout, uint64_t* actualTimeout) {
+ASCSIM_ACL_API aclError aclrtSetOpWaitTimeout(uint32_t /*timeout*/) { return ACL_SUCCESS; }
+ASCSIM_ACL_API aclError aclrtSetOpExecuteTimeOut(uint32_t /*timeout*/) { return ACL_SUCCESS; }
+ASCSIM_ACL_API aclError aclrtSetOpExecuteTimeOutWithMs(uint32_t /*timeout*/) { return ACL_SUCCESS; }
+ASCSIM_ACL_API aclError aclrtSetOpExecuteTimeOutV2(uint64_t timeout, uint64_t* actualTimeout) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { call.require(actualTimeout, "actualTimeout") = timeout; });
 }
 
-float aclFloat16ToFloat(aclFloat16 value) { return std::bit_cast<half>(value); }
+ASCSIM_ACL_API float aclFloat16ToFloat(aclFloat16 value) { return std::bit_cast<half>(value); }
 
-aclFloat16 aclFloatToFloat16(float value) { return std::bit_cast<aclFloat16>(half(value)); }
+ASCSIM_ACL_API aclFloat16 aclFloatToFloat16(float value) {
+  return std::bit_cast<aclFloat16>(half(value));
+}
 
-size_t aclDataTypeSize(aclDataType dataType) {
+ASCSIM_ACL_API size_t aclDataTypeSize(aclDataType dataType) {
   switch (dataType) {
     case ACL_INT8:
     case ACL_UINT8:
@@ -142,8 +145,8 @@ size_t aclDataTypeSize(aclDataType dataType) {
 }
 
 // ascsim keeps no log files, so errors go to standard error and the rest nowhere.
-void aclAppLog(aclLogLevel logLevel, const char* func, const char* file, uint32_t line,
-               const char* fmt, ...) {
+ASCSIM_ACL_API void aclAppLog(aclLogLevel logLevel, const char* func, const char* file,
+                              uint32_t line, const char* fmt, ...) {
   if (logLevel != ACL_ERROR || func == nullptr || file == nullptr || fmt == nullptr) return;
   char message[1024];
   va_list arguments;
@@ -153,5 +156,4 @@ void aclAppLog(aclLogLevel logLevel, const char* func, const char* file, uint32_
   std::fprintf(stderr, "[ERROR] %s:%u %s: %s\n", file, line, func, message);
 }
 
-}  // extern "C"
 }  // namespace ascsim::runtime

@@ -49,36 +49,35 @@ void set_failure_mode(Stream& stream, uint64_t mode) {
 
 }  // namespace
 
-extern "C" {
-
-aclError aclrtCreateStream(aclrtStream* stream) {
+ASCSIM_ACL_API aclError aclrtCreateStream(aclrtStream* stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { open_stream(call, stream, 0, 0); });
 }
 
-aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flag) {
+ASCSIM_ACL_API aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority,
+                                                    uint32_t flag) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { open_stream(call, stream, priority, flag); });
 }
 
-aclError aclrtDestroyStream(aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtDestroyStream(aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { close_stream(call, stream, false); });
 }
 
-aclError aclrtDestroyStreamForce(aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtDestroyStreamForce(aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) { close_stream(call, stream, true); });
 }
 
-aclError aclrtSynchronizeStream(aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtSynchronizeStream(aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { call.synchronize({call.stream(stream)}, -1); });
 }
 
-aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
+ASCSIM_ACL_API aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { call.synchronize({call.stream(stream)}, timeout); });
 }
 
-aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
+ASCSIM_ACL_API aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::shared_ptr<Stream> found = call.stream(stream);
     call.refuse_if_capturing(*found);
@@ -88,38 +87,38 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   });
 }
 
-aclError aclrtStreamGetId(aclrtStream stream, int32_t* streamId) {
+ASCSIM_ACL_API aclError aclrtStreamGetId(aclrtStream stream, int32_t* streamId) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(streamId, "streamId") = static_cast<int32_t>(call.stream(stream)->id);
   });
 }
 
-aclError aclrtStreamGetPriority(aclrtStream stream, uint32_t* priority) {
+ASCSIM_ACL_API aclError aclrtStreamGetPriority(aclrtStream stream, uint32_t* priority) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(priority, "priority") = call.stream(stream)->priority;
   });
 }
 
-aclError aclrtStreamGetFlags(aclrtStream stream, uint32_t* flags) {
+ASCSIM_ACL_API aclError aclrtStreamGetFlags(aclrtStream stream, uint32_t* flags) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(flags, "flags") = call.stream(stream)->flags;
   });
 }
 
-aclError aclrtGetStreamAvailableNum(uint32_t* streamCount) {
+ASCSIM_ACL_API aclError aclrtGetStreamAvailableNum(uint32_t* streamCount) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const size_t used = call.streams_on_device(call.context()->device).size();
     call.require(streamCount, "streamCount") = kMaxStreams - std::min(used, kMaxStreams);
   });
 }
 
-aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
+ASCSIM_ACL_API aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
   return host_call(ASCSIM_THIS_CALL,
                    [&](HostCall& call) { set_failure_mode(*call.stream(stream), mode); });
 }
 
-aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType,
-                                 aclrtStreamAttrValue* value) {
+ASCSIM_ACL_API aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType,
+                                                aclrtStreamAttrValue* value) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::shared_ptr<Stream> found = call.stream(stream);
     const aclrtStreamAttrValue& given = call.require(value, "value");
@@ -135,8 +134,8 @@ aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType
   });
 }
 
-aclError aclrtGetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType,
-                                 aclrtStreamAttrValue* value) {
+ASCSIM_ACL_API aclError aclrtGetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType,
+                                                aclrtStreamAttrValue* value) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::shared_ptr<Stream> found = call.stream(stream);
     aclrtStreamAttrValue& answer = call.require(value, "value");
@@ -153,7 +152,7 @@ aclError aclrtGetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType
   });
 }
 
-aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc fn, void* args) {
+ASCSIM_ACL_API aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc fn, void* args) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(fn, "fn");
     const auto run = [fn, args] {
@@ -165,7 +164,7 @@ aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc fn, void* args) {
   });
 }
 
-aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::shared_ptr<Stream> found = call.stream(stream);
     if (found->callback_thread)
@@ -174,7 +173,7 @@ aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream) {
   });
 }
 
-aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::shared_ptr<Stream> found = call.stream(stream);
     if (found->callback_thread != threadId)
@@ -183,8 +182,8 @@ aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream) {
   });
 }
 
-aclError aclrtLaunchCallback(aclrtCallback fn, void* userData, aclrtCallbackBlockType blockType,
-                             aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtLaunchCallback(aclrtCallback fn, void* userData,
+                                            aclrtCallbackBlockType blockType, aclrtStream stream) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(fn, "fn");
     const std::shared_ptr<Stream> found = call.stream(stream);
@@ -204,7 +203,7 @@ aclError aclrtLaunchCallback(aclrtCallback fn, void* userData, aclrtCallbackBloc
   });
 }
 
-aclError aclrtProcessReport(int32_t timeout) {
+ASCSIM_ACL_API aclError aclrtProcessReport(int32_t timeout) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     if (timeout < -1 || timeout == 0)
       call.fail(ACL_ERROR_INVALID_PARAM, "timeout takes -1 or a number of milliseconds");
@@ -226,5 +225,4 @@ aclError aclrtProcessReport(int32_t timeout) {
   });
 }
 
-}  // extern "C"
 }  // namespace ascsim::runtime
