@@ -79,6 +79,14 @@ ascsim_define_rules()
 # Many projects set these variables only after project().
 if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.19)
   cmake_language(DEFER CALL ascsim_define_rules)
+else()
+  # This variable is emptied when the top folder's file ends.
+  macro(ascsim_define_rules_at_end variable access value)
+    if("${value}" STREQUAL "")
+      ascsim_define_rules()
+    endif()
+  endmacro()
+  variable_watch(CMAKE_CURRENT_LIST_DIR ascsim_define_rules_at_end)
 endif()
 
 set(CMAKE_ASC_INFORMATION_LOADED 1)
