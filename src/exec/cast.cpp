@@ -10,6 +10,8 @@
 namespace ascsim {
 namespace {
 
+constexpr size_t kCastBatch = 256;
+
 SimdCastFinder find_simd_cast = nullptr;
 
 uint64_t load_cast_element(const std::byte* run, size_t index, DType dtype) {
@@ -44,9 +46,57 @@ void cast_elements(CastArgs args, std::byte* dst, const std::byte* src, size_t c
   }
 }
 
+// Most integers fit a float exactly, whatever the mode.
+template <typename From>
+void cast_integers_to_float(CastArgs args, std::byte* dst, const std::byte* src, size_t count) {
+  constexpr From kExactLimit = 1 << 24;
+  for (size_t i = 0; i < count; ++i) {
+    const From value = reinterpret_cast<const From*>(src)[i];
+    reinterpret_cast<uint32_t*>(dst)[i] = value >= -kExactLimit && value <= kExactLimit
+                                              ? std::bit_cast<uint32_t>(static_cast<float>(value))
+                                              : cast_element(args, value);
+  }
+}
+
+// Quantized weights take the next two, which go through int8_t to use its SIMD forms.
+void cast_int4_to_half(CastArgs args, std::byte* dst, const std::byte* src, size_t count) {
+  args.from = DType::kInt8;
+  const CastRun run = find_simd_cast(args);
+  for (size_t done = 0; done < count; done += kCastBatch) {
+    int8_t wide[kCastBatch];
+    const size_t batch = std::min(kCastBatch, count - done);
+    for (size_t i = 0; i < batch; i += 2) {
+      const auto pair = static_cast<uint8_t>(src[(done + i) / 2]);
+      wide[i] = int4b_t::from_bits(pair);
+      wide[i + 1] = int4b_t::from_bits(pair >> 4);
+    }
+    run(args, dst + done * sizeof(half), reinterpret_cast<const std::byte*>(wide), batch);
+  }
+}
+
+void cast_half_to_int4(CastArgs args, std::byte* dst, const std::byte* src, size_t count) {
+  args.to = DType::kInt8;
+  const CastRun run = find_simd_cast(args);
+  const auto nibble = [](int value) { return std::min(std::max(value, -8), 7) & 0xF; };
+  for (size_t done = 0; done < count; done += kCastBatch) {
+    int8_t wide[kCastBatch];
+    const size_t batch = std::min(kCastBatch, count - done);
+    run(args, reinterpret_cast<std::byte*>(wide), src + done * sizeof(half), batch);
+    for (size_t i = 0; i < batch; i += 2) {
+      dst[(done + i) / 2] = static_cast<std::byte>(nibble(wide[i]) | nibble(wide[i + 1]) << 4);
+    }
+  }
+}
+
 CastRun cast_run_for(const CastArgs& args) {
-  const CastRun simd = find_simd_cast(args);
-  return simd != nullptr ? simd : cast_elements;
+  using enum DType;
+  if (const CastRun simd = find_simd_cast(args)) return simd;
+  if (args.overflow == Overflow::kWrap) return cast_elements;
+  if (args.from == kInt32 && args.to == kFloat) return cast_integers_to_float<int32_t>;
+  if (args.from == kInt64 && args.to == kFloat) return cast_integers_to_float<int64_t>;
+  if (args.from == kInt4 && args.to == kHalf) return cast_int4_to_half;
+  if (args.from == kHalf && args.to == kInt4) return cast_half_to_int4;
+  return cast_elements;
 }
 
 void execute_cast(const Instruction& instruction) {
@@ -62,16 +112,15 @@ void execute_cast(const Instruction& instruction) {
 // from the first source's element and its index in the span.
 template <typename T, typename ValueOf>
 void cast_computed(const Instruction& instruction, ValueOf&& value_of) {
-  constexpr size_t kBatch = 256;
   const auto args = instruction.args<CastArgs>();
   const CastRun run = cast_run_for(args);
   for_each_lane_span(instruction, [&](const LaneSpan& span) {
     std::byte* dst = lane_address(instruction.operands[0], span);
     const auto* src0 = reinterpret_cast<const T*>(lane_address(instruction.operands[1], span));
     const auto value_at = value_of(span);
-    for (size_t done = 0; done < span.count; done += kBatch) {
-      T values[kBatch];
-      const size_t count = std::min<size_t>(kBatch, span.count - done);
+    for (size_t done = 0; done < span.count; done += kCastBatch) {
+      T values[kCastBatch];
+      const size_t count = std::min<size_t>(kCastBatch, span.count - done);
       for (size_t i = 0; i < count; ++i) values[i] = value_at(src0[done + i], done + i);
       run(args, dst + bytes_of(args.to, done), reinterpret_cast<const std::byte*>(values), count);
     }
