@@ -1,0 +1,40 @@
+// Async, and the constants that kernels expect beside the API.
+#pragma once
+
+#include "ascsim/abi/core.h"
+
+namespace AscendC {
+
+inline constexpr uint16_t ONE_BLK_SIZE = 32;
+inline constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256;
+inline constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
+inline constexpr uint8_t HALF_DEFAULT_REPEAT_STRIDE = 4;
+inline constexpr uint8_t ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
+inline constexpr int32_t MAX_REPEAT_TIMES = 255;
+inline constexpr int32_t BLOCK_CUBE = 16;
+inline constexpr int32_t DEFAULT_C0_SIZE = 32;
+
+// Sizes in bytes. They differ by chip, so each file has its own.
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+constexpr uint32_t TOTAL_UB_SIZE = 248 * 1024;
+constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = 248 * 1024;
+constexpr uint32_t TOTAL_L1_SIZE = 512 * 1024;
+constexpr uint32_t TOTAL_L0C_SIZE = 256 * 1024;
+#else
+constexpr uint32_t TOTAL_UB_SIZE = 192 * 1024 - 256;
+constexpr uint32_t TOTAL_VEC_LOCAL_SIZE = 184 * 1024;
+constexpr uint32_t TOTAL_L1_SIZE = 512 * 1024 - 256;
+constexpr uint32_t TOTAL_L0C_SIZE = 128 * 1024;
+#endif
+inline constexpr uint32_t TOTAL_L0A_SIZE = 64 * 1024;
+inline constexpr uint32_t TOTAL_L0B_SIZE = 64 * 1024;
+
+enum class EngineType : int32_t { AIC = 1, AIV = 2 };
+
+template <EngineType engine, auto funPtr, class... Args>
+ASCSIM_API void Async(Args... args) {
+  const bool on_cube = ascsim::abi::identity().kind == ascsim::CoreKind::kCube;
+  if (on_cube == (engine == EngineType::AIC)) funPtr(args...);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,31 @@
+// Older names for system variables, workspaces and filling global memory.
+#pragma once
+
+#include "basic_api/kernel_operator_common_intf.h"
+#include "basic_api/kernel_operator_sys_var_intf.h"
+
+namespace AscendC {
+
+ASCSIM_API int64_t GetTaskRation() { return GetTaskRatio(); }
+
+ASCSIM_API void SetSysWorkSpace(GM_ADDR workspace) { SetSysWorkspace(workspace); }
+ASCSIM_API void SetSysWorkspaceForce(GM_ADDR workspace) { SetSysWorkspace(workspace); }
+
+template <typename T>
+ASCSIM_API void InitGlobalMemory(const GlobalTensor<T>& gmWorkspaceAddr, uint64_t size,
+                                 PrimT<T> value) {
+  Fill(gmWorkspaceAddr, size, value);
+}
+
+template <typename T>
+ASCSIM_API void InitOutput(const GlobalTensor<T>& gmWorkspaceAddr, uint32_t size,
+                           PrimT<T> value = PrimT<T>(0)) {
+  ascsim::fill_global(ascsim::op::kInitOutput, gmWorkspaceAddr.ref_, size, value);
+}
+
+}  // namespace AscendC
+
+ASCSIM_API int64_t get_block_idx() { return ascsim::abi::identity().block; }
+ASCSIM_API int64_t get_block_num() { return ascsim::abi::identity().block_count; }
+ASCSIM_API int64_t get_subblockid() { return ascsim::abi::identity().sub_block; }
+ASCSIM_API int64_t get_subblockdim() { return ascsim::abi::identity().sub_block_count; }

@@ -1,0 +1,82 @@
+// System variables, tiling, debugging aids, and the programming models that ascsim lacks.
+#include "ascsim/abi/system.h"
+
+#include "ascsim/abi/debug.h"
+#include "isa/apis/scalar_row.h"
+
+namespace ascsim {
+namespace {
+
+constexpr ProductSet kWhereTilingIs = kOnBothArchs | kOn310B | kOn310P | kOn310PVector;
+constexpr ProductSet kWhereAssertIs = kOnBothArchs | kOn310B | kOn310P;
+
+constexpr ApiRow dump_row(const char* name, Op op, ProductSet products) {
+  ApiRow row = scalar_row(name, products, "", op);
+  row.support = {{{products, kPlainNumberDTypes},
+                  {kOn3510, {DType::kHifloat8, DType::kFloat8E8M0, DType::kFloat8E5M2, DType::kFloat8E4M3}}}};
+  return row;
+}
+
+constexpr ApiRow kSystemRows[] = {
+    scalar_row("GetBlockIdx", kOnEveryAiCore),
+    scalar_row("GetBlockNum", kOnEveryAiCore),
+    scalar_row("GetSubBlockIdx", kOnBothArchs),
+    scalar_row("GetSubBlockNum", kOnBothArchs),
+    scalar_row("GetSystemCycle", kOnBothArchs),
+    scalar_row("Async", kOnBothArchs),
+    scalar_row("GetTaskRatio", kOnBothArchs | kOn310P),
+    scalar_row("GetArchVersion", kOnBothArchs | kOn310P),
+    scalar_row("GetProgramCounter", kOnBothArchs | kOn310P),
+    scalar_row("GetDataBlockSizeInBytes", kOnBothArchs | kOn310P | kOn910),
+    scalar_row("InitSocState", kOnBothArchs | kOn310P | kOn310PVector),
+    scalar_row("GetUBSizeInBytes", kOn3510),
+    scalar_row("GetVecLen", kOn3510),
+    scalar_row("GetRuntimeUBSize", kOn3510, "", op::kRuntimeUbSize),
+    missing_row("GetSsbufBaseAddr", kOn3510, op::kSsbufBase),
+    scalar_row("TILING_KEY_IS", kWhereTilingIs | kOn910),
+    scalar_row("TILING_KEY_LIST", kOnBothArchs),
+    scalar_row("GET_TILING_DATA_WITH_STRUCT", kWhereTilingIs),
+    scalar_row("GET_TILING_DATA_MEMBER", kWhereTilingIs),
+    scalar_row("GET_TILING_DATA_PTR_WITH_STRUCT", kWhereTilingIs),
+    scalar_row("COPY_TILING_WITH_STRUCT", kWhereTilingIs),
+    scalar_row("COPY_TILING_WITH_ARRAY", kWhereTilingIs),
+    missing_row("GET_TILING_DATA", kWhereTilingIs),
+};
+
+constexpr ApiRow kDebugRows[] = {
+    scalar_row("printf", kOnBothArchs),
+    scalar_row("clock", kOnBothArchs),
+    scalar_row("asc_time_stamp", kOnBothArchs),
+    scalar_row("asc_prof_start", kOnBothArchs),
+    scalar_row("asc_prof_stop", kOnBothArchs),
+    scalar_row("MetricsProfStart", kOnBothArchs),
+    scalar_row("MetricsProfStop", kOnBothArchs),
+    scalar_row("PrintTimeStamp", kOnBothArchs | kOn310B),
+    scalar_row("assert", kWhereAssertIs),
+    scalar_row("ascendc_assert", kWhereAssertIs),
+    scalar_row("Trap", kOnBothArchs | kOn310P),
+    scalar_row("__trap", kOn3510),
+    scalar_row("TRACE_START", kOnEveryAiCore),
+    scalar_row("TRACE_STOP", kOnEveryAiCore),
+    scalar_row("ASC_CPU_LOG", kOnEveryAiCore),
+    dump_row("DumpTensor", op::kDumpTensor, kWhereAssertIs),
+    dump_row("DumpAccChkPoint", op::kDumpAccChkPoint, kOnBothArchs | kOn310P),
+    dump_row("asc_dump", op::kAscDump, kOnBothArchs),
+    scalar_row("MarkStamp", kOn3510, "", op::kMarkStamp),
+    scalar_row("asc_mark_stamp", kOn3510, "", op::kAscMarkStamp),
+    missing_row("CheckLocalMemoryIA", kOn2201 | kOn310B | kOn310P, op::kCheckLocalMemory),
+};
+
+constexpr ApiRow kOtherModelRows[] = {
+    missing_row("Register API (AscendC::Reg, asc_vf_call)", kOn3510),
+    missing_row("SIMT API (simt_api/asc_simt.h)", kOn3510),
+    missing_row("C API (c_api/asc_simd.h)", kOnBothArchs),
+    missing_row("Tensor API (tensor_api/tensor.h)", kOn3510),
+};
+
+const ApiGroup kSystemGroup("System variables and tiling", kSystemRows);
+const ApiGroup kDebugGroup("Debugging", kDebugRows);
+const ApiGroup kOtherModelGroup("Other programming models", kOtherModelRows);
+
+}  // namespace
+}  // namespace ascsim
