@@ -58,7 +58,7 @@ void set_repeated_lanes(Call& call, VectorExtent extent, DType dtype, uint32_t d
                                                     const TensorRef& dst,
                                                     const VectorExtent& extent,
                                                     const VectorStrides* dst_strides) {
-  const ArithmeticRules rules = arithmetic_rules(call.arch());
+  const ArithmeticRules& rules = arithmetic_rules(call.arch());
   DType widest = what.result;
   if (what.source == what.result && what.op != op::kComplexAbs) {
     call.set_dtype(what.source);
@@ -73,6 +73,7 @@ void set_repeated_lanes(Call& call, VectorExtent extent, DType dtype, uint32_t d
   }
   const bool flush = rules.takes_precision_config && has_precision_config(what.op) &&
                      what.subnormals != Subnormals::kKeep;
+  call.instruction.saturate &= rules.saturating.contains(what.result);
   call.instruction.set_args(ArithmeticArgs{flush, what.scalar_first});
 
   if (dst_strides != nullptr) {

@@ -24,11 +24,16 @@ struct ArithmeticRules {
   bool takes_precision_config;  // and flushes subnormals without one
   bool count_always_sets_mask;  // isSetMask means nothing in a call that takes a count
   bool bilinear_uses_scratch;
+  DTypeSet saturating;  // the results that saturation mode applies to
 };
 
-constexpr ArithmeticRules arithmetic_rules(Arch arch) {
-  constexpr ArithmeticRules kRules[kArchCount] = {{false, false, true}, {true, true, false}};
-  return kRules[static_cast<size_t>(arch)];
+inline constexpr ArithmeticRules kArithmeticRules[kArchCount] = {
+    {false, false, true, {DType::kHalf, DType::kInt16, DType::kInt32}},
+    {true, true, false, {DType::kHalf, DType::kBfloat16}},
+};
+
+constexpr const ArithmeticRules& arithmetic_rules(Arch arch) {
+  return kArithmeticRules[static_cast<size_t>(arch)];
 }
 
 constexpr bool has_precision_config(Op op) {
