@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/kernel_utilities.h"
+#include "ascsim/builtins.h"
 #include "ascsim/legacy/arithmetic.h"
 #include "ascsim/legacy/cast.h"
 #include "ascsim/legacy/copy.h"

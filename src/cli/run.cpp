@@ -1,0 +1,68 @@
+// `ascsim run`.
+
+#include <algorithm>
+
+#include "cli/command.h"
+#include "driver/build.h"
+#include "machine/options.h"
+
+namespace ascsim::cli {
+namespace {
+
+constexpr Option kRunOptions[] = {
+    {"--check", "on|off", "Check the kernels; on by default", "ASCSIM_CHECK"},
+    {"--soc", "CHIP", "The chip to simulate, such as Ascend910B1", "ASCSIM_SOC"},
+    {"--threads", "N", "Threads for each launch; one for each CPU by default", "ASCSIM_THREADS"},
+    {"--schedule", "SEED", "Vary the order in which cores run", "ASCSIM_SCHEDULE"},
+    {"--fill", "zero|poison", "What fresh global memory holds", "ASCSIM_FILL"},
+    {"--poll-limit", "N", "Fruitless reads that count as a deadlock", "ASCSIM_POLL_LIMIT"},
+    {"--report", "FILE", "Also write the findings here, as JSON", "ASCSIM_REPORT"},
+    {"--suppress", "RULES", "Findings to leave out", "ASCSIM_SUPPRESS"},
+};
+
+int run_program(const Arguments& arguments) {
+  const RunOptions options = options_from_environment();
+  for (const auto& [name, value] : driver::toolkit_environment()) {
+    setenv(name.c_str(), value.c_str(), 1);
+  }
+  if (arguments.others.empty()) {
+    if (arguments.after_dashes.empty()) {
+      throw driver::Failure("nothing to run; try `ascsim run add.asc` or `ascsim run -- ./demo`");
+    }
+    driver::become(arguments.after_dashes[0], arguments.after_dashes);
+  }
+
+  driver::Words flags = arguments.others;
+  const driver::CommandLine line = driver::parse_command_line(flags);
+  const auto source = std::ranges::find_if(line.inputs, [](const driver::Input& input) {
+    return input.language != driver::Input::Language::kLinker;
+  });
+  if (source == line.inputs.end()) {
+    throw driver::Failure(
+        "no source file to compile; to run a built program, use `ascsim run -- ./demo`");
+  }
+  if (options.chip != nullptr && !line.arch) {
+    flags.push_back(std::string("--npu-soc=") + options.chip->name);
+  }
+  driver::Toolchain toolchain = driver::find_toolchain();
+  toolchain.output.echo = line.verbose;
+  driver::Words program_arguments = {driver::fs::path(source->word).stem()};
+  driver::append(program_arguments, arguments.after_dashes);
+  driver::become(driver::cached_program(toolchain, flags), program_arguments);
+}
+
+}  // namespace
+
+const Command kRunCommand = {
+    .name = "run",
+    .summary = "Compile a program, run it and check it",
+    .details =
+        "  ascsim run [OPTIONS] FILE... [COMPILER FLAGS] [-- PROGRAM ARGUMENTS]\n"
+        "  ascsim run [OPTIONS] -- COMMAND...    runs any command inside `ascsim env`\n\n"
+        "The exit status is 86 if a check failed, 2 if the program could not be built, and\n"
+        "otherwise the program's own.",
+    .options = kRunOptions,
+    .others = Others::kKept,
+    .run = run_program};
+
+}  // namespace ascsim::cli
