@@ -11,8 +11,9 @@ namespace ascsim {
 inline constexpr int kFindingExitStatus = 86;
 
 struct ReportSettings {
-  std::string path;                 // the report file, if any
-  std::string suppressions;         // see suppress.h
+  std::string path;          // the report file, if any
+  bool append = false;       // add to the file that is there, which other processes may share
+  std::string suppressions;  // see suppress.h
   void (*before_exit)() = nullptr;  // the last chance to publish
 };
 

@@ -7,6 +7,7 @@
 
 #include "ascsim/abi/launch.h"
 #include "check/report.h"
+#include "machine/core.h"
 #include "machine/options.h"
 
 namespace ascsim::runtime {
@@ -15,6 +16,7 @@ namespace {
 std::atomic<Arch> declared_arch = Arch::k2201;
 
 void finish_pending_work() {
+  if (running_core != nullptr) return;  // a kernel has called exit, and cannot wait for itself
   Scheduler& scheduler = process_runtime().scheduler;
   Lock lock(scheduler.mutex());
   scheduler.finish(lock);
@@ -22,7 +24,9 @@ void finish_pending_work() {
 
 Runtime* start_runtime() {
   const RunOptions& options = process_options();
+  const char* append = std::getenv("ASCSIM_REPORT_APPEND");
   start_reporting({.path = options.report_path,
+                   .append = append != nullptr && std::string_view(append) == "on",
                    .suppressions = options.suppressions,
                    .before_exit = finish_pending_work});
   auto* runtime = new Runtime;  // never destroyed: workers and the program's destructors use it

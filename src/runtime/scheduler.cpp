@@ -158,7 +158,12 @@ void Scheduler::deliver(const std::function<bool(const Outcome&)>& is_due) {
       std::fwrite(result.output.data(), 1, result.output.size(), stdout);
       std::fflush(stdout);
     }
-    publish(result.findings);
+    // A kernel's own findings have called the debugger's hook already, from its stack.
+    if (outcome.other.order == 0) {
+      publish(result.findings);
+    } else {
+      publish_from_host(result.findings.front());
+    }
     if (result.failure.code != ACL_SUCCESS) {
       Stream& stream = *outcome.fails_on;
       failed_tasks_.push_back({static_cast<uint32_t>(outcome.stamp.order), stream.id,
