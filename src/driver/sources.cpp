@@ -52,7 +52,7 @@ class IncludeScanner {
       found = fs::is_regular_file(path, ignored);
       is_fixed |= found && folders_[i].is_system;
     }
-    const fs::path ours = toolkit_include_ / name;
+    const fs::path ours = toolkit_include_ / fs::path(name).relative_path();
     if (!found || fs::equivalent(path, ours, ignored)) {
       if (!std::exchange(left_user_code_, true)) sources_.leading_macros = macros_;
       if (fs::exists(ours, ignored)) sources_.toolkit_headers.emplace(name, macros_);
