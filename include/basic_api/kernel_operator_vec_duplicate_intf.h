@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/abi/arithmetic.h"
+#include "ascsim/interleave.h"
 #include "kernel_tensor.h"
 
 namespace AscendC {

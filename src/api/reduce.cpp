@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "api/call.h"
+#include "api/narrow_results.h"
 
 namespace ascsim {
 namespace {
@@ -77,17 +77,11 @@ uint32_t repeat_result_bytes(ExtremeLayout layout, DType dtype) {
   return bytes_of(dtype, layout == ExtremeLayout::kValue ? 1 : 2);
 }
 
-// One past the last active lane of the first repeat.
-uint32_t reduced_lane_end(const Lanes& lanes) {
-  if (lanes.count != 0) return std::min<uint64_t>(lanes.count, lanes.per_repeat);
-  return lanes.mask[1] != 0 ? 64 + std::bit_width(lanes.mask[1]) : std::bit_width(lanes.mask[0]);
-}
-
 // Run r holds the results of repeat r. A count that ends within a repeat makes the last run short,
 // which a footprint can say only if the runs follow one another and so are given as one.
 void set_group_results(Operand& dst, const Lanes& lanes, uint32_t group_lanes,
                        const ReduceArgs& args) {
-  const uint32_t lane_end = args.fills_masked_groups ? lanes.per_repeat : reduced_lane_end(lanes);
+  const uint32_t lane_end = args.fills_masked_groups ? lanes.per_repeat : active_lane_end(lanes);
   const uint64_t run_bytes = bytes_of(dst.dtype, whole_units(lane_end, group_lanes));
   if (lanes.repeats > 1 && lanes.count % lanes.per_repeat != 0 &&
       run_bytes == args.dst_repeat_bytes) {
@@ -95,41 +89,6 @@ void set_group_results(Operand& dst, const Lanes& lanes, uint32_t group_lanes,
     return;
   }
   dst.run(run_bytes).times(lanes.repeats, args.dst_repeat_bytes, true);
-}
-
-// Manual: the general rule on overlap. A repeat may not read what an earlier one wrote.
-void check_results_stay_behind(const Call& call, const ReduceArgs& args, uint64_t run_bytes) {
-  const Instruction& instruction = call.instruction;
-  const Operand& dst = instruction.operands[0];
-  const Operand& src = instruction.operands[1];
-  const int64_t distance = dst.address - src.address;
-  const int64_t stride = args.dst_repeat_bytes;
-  if (instruction.lanes.repeats < 2 || distance >= extent_of(instruction, src).end ||
-      distance + extent_of(instruction, dst).end <= 0) {
-    return;
-  }
-  const uint32_t block_lanes = instruction.lanes.per_repeat * kBlockBytes / kRepeatBytes;
-  const uint32_t repeats = std::min<uint32_t>(instruction.lanes.repeats, UINT16_MAX);
-  for (uint32_t repeat = 1; repeat < repeats; ++repeat) {
-    if (distance + (repeat - 1) * stride + static_cast<int64_t>(run_bytes) <=
-        repeat * src.steps[1].stride_bytes) {
-      continue;
-    }
-    for_each_active_run(instruction.lanes, repeat, [&](uint32_t first, uint32_t count) {
-      for (uint32_t lane = first; lane < first + count; lane = (lane | (block_lanes - 1)) + 1) {
-        const int64_t into_dst = lane_offset_bits(src, repeat, lane) / 8 - distance;
-        if (into_dst < 0) continue;
-        const int64_t writer = stride == 0 ? 0 : std::min<int64_t>(into_dst / stride, repeat - 1);
-        if (into_dst - writer * stride >= static_cast<int64_t>(run_bytes)) continue;
-        call.report(Kind::kOverlap, Severity::kError, [&] {
-          return fmt::format(
-              "reads in repeat {} what repeat {} wrote to dst; start dst at or before src, or in "
-              "another buffer",
-              repeat, writer);
-        });
-      }
-    });
-  }
 }
 
 }  // namespace
@@ -222,8 +181,10 @@ void abi::reduce_groups(const GroupReduction& reduction, const TensorRef& dst, c
     call.add_register("the reduction register", kExtremeRegister, bytes_of(reduction.src_dtype, 2),
                       Access::kWrite);
   }
-  if (core.checking())
-    check_results_stay_behind(call, args, std::min<uint64_t>(results.run_bytes, unit_bytes));
+  if (core.checking()) {
+    check_results_trail(call, call.instruction.operands[1],
+                        std::min<uint64_t>(results.run_bytes, unit_bytes), args.dst_repeat_bytes);
+  }
   call.instruction.set_args(args);
   call.issue();
 }

@@ -7,7 +7,7 @@
 #include "ascsim/number_types.h"
 #include "exec/executor.h"
 #include "exec/reduce_kernels.h"
-#include "isa/footprint.h"
+#include "exec/repeat_buffer.h"
 
 namespace ascsim {
 namespace reduce {
@@ -84,21 +84,9 @@ class Reducer {
     uint64_t neutral = is_floating(dtype_) ? 1U << (8 * size_bytes - 1) : 0;  // -0 keeps any sum
     if (join_ == Join::kBestKey) neutral = keying_.bits_of_key(INT32_MIN);
     neutral *= size_bytes == 2 ? 0x0001000100010001U : 0x0000000100000001U;
-    const uint32_t piece_lanes = src_.steps[0].stride_bytes == kBlockBytes
-                                     ? lanes.per_repeat
-                                     : lanes.per_repeat * kBlockBytes / kRepeatBytes;
     for (uint32_t i = 0; i < repeats; ++i) {
       std::ranges::fill(staged_[i], neutral);
-      auto* to = reinterpret_cast<std::byte*>(staged_[i]);
-      const uint32_t repeat = first_repeat + i;
-      for_each_active_run(lanes, repeat, [&](uint32_t first, uint32_t count) {
-        for (const uint32_t end = first + count; first < end;) {
-          const uint32_t stop = std::min(end, (first | (piece_lanes - 1)) + 1);
-          std::memcpy(to + first * size_bytes, lane_address(src_, {repeat, first, 0}),
-                      size_t{stop - first} * size_bytes);
-          first = stop;
-        }
-      });
+      load_repeat(lanes, src_, first_repeat + i, staged_[i]);
     }
     return {reinterpret_cast<const std::byte*>(staged_), first_repeat, repeats};
   }
