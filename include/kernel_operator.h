@@ -1,8 +1,8 @@
 // The whole kernel API. One include to a line, in alphabetical order.
 #pragma once
 
-#include "ascsim/kernel_utilities.h"
 #include "ascsim/builtins.h"
+#include "ascsim/kernel_utilities.h"
 #include "ascsim/legacy/arithmetic.h"
 #include "ascsim/legacy/cast.h"
 #include "ascsim/legacy/copy.h"
@@ -13,6 +13,7 @@
 #include "ascsim/special_registers.h"
 #include "ascsim/standard_headers.h"
 #include "ascsim/tiling_macros.h"
+#include "ascsim/unsupported.h"
 #include "ascsim/vector_mask.h"
 #include "basic_api/kernel_operator_atomic_intf.h"
 #include "basic_api/kernel_operator_block_sync_intf.h"

@@ -1,6 +1,8 @@
 // Async, and the constants that kernels expect beside the API.
 #pragma once
 
+#include <type_traits>
+
 #include "ascsim/abi/core.h"
 
 namespace AscendC {
@@ -38,3 +40,25 @@ ASCSIM_API void Async(Args... args) {
 }
 
 }  // namespace AscendC
+
+// Kernels call min and max bare. The empty pack makes these the last choice, after the standard
+// library's and a program's own.
+namespace ascsim::bare {
+
+template <typename T, typename U, typename... None>
+constexpr auto min(T a, U b, None... /*none*/)
+    -> std::enable_if_t<sizeof...(None) == 0, std::common_type_t<T, U>> {
+  using Common = std::common_type_t<T, U>;
+  return static_cast<Common>(b) < static_cast<Common>(a) ? b : a;
+}
+
+template <typename T, typename U, typename... None>
+constexpr auto max(T a, U b, None... /*none*/)
+    -> std::enable_if_t<sizeof...(None) == 0, std::common_type_t<T, U>> {
+  using Common = std::common_type_t<T, U>;
+  return static_cast<Common>(a) < static_cast<Common>(b) ? b : a;
+}
+
+}  // namespace ascsim::bare
+
+using namespace ascsim::bare;

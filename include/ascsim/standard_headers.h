@@ -12,3 +12,5 @@
 #include <string>
 #include <type_traits>
 #include <vector>
+
+#include "securec.h"

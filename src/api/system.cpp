@@ -1,9 +1,11 @@
 // System state, and filling global memory.
 #include "ascsim/abi/system.h"
 
-#include <fmt/core.h>
+#include <optional>
 
 #include "api/call.h"
+#include "api/cast_state.h"
+#include "api/copy/move.h"
 #include "ascsim/abi/buffers.h"
 #include "ascsim/abi/debug.h"
 #include "isa/buffers.h"
@@ -24,8 +26,13 @@ namespace abi {
 
 // Saturation is CTRL[48], which the manual says this leaves alone.
 void init_soc_state() {
-  Modes& modes = current_core("InitSocState", ASCSIM_CALL_SITE).modes;
-  modes = {.saturate = modes.saturate};
+  Core& core = current_core("InitSocState", ASCSIM_CALL_SITE);
+  core.modes = {.saturate = core.modes.saturate};
+  if (!resets_every_mode(core.arch())) return;
+  core.state<ControlState>() = {};
+  core.state<DeqScaleState>() = {};
+  core.state<CopyModes>().loads.reset();
+  core.state<CopyModes>().stores.reset();
 }
 
 uint32_t runtime_ub_bytes() {

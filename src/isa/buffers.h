@@ -14,6 +14,9 @@ inline constexpr uint64_t kMaxDumpBytes = 30 * 1024;
 inline constexpr Range kMarkStampRange{"index", "", {0, 255}};
 inline constexpr Range kAscMarkStampRange{"idx", "", {0, 4095}};
 
+// Manual: InitSocState. On dav-2201 it resets only the mask and the atomic mode.
+constexpr bool resets_every_mode(Arch arch) { return arch == Arch::k3510; }
+
 // Manual: GetSystemCycle.
 constexpr int64_t cycles_per_microsecond(Arch arch) { return arch == Arch::k2201 ? 50 : 1000; }
 

@@ -12,8 +12,9 @@ constexpr ProductSet kWhereAssertIs = kOnBothArchs | kOn310B | kOn310P;
 
 constexpr ApiRow dump_row(const char* name, Op op, ProductSet products) {
   ApiRow row = scalar_row(name, products, "", op);
-  row.support = {{{products, kPlainNumberDTypes},
-                  {kOn3510, {DType::kHifloat8, DType::kFloat8E8M0, DType::kFloat8E5M2, DType::kFloat8E4M3}}}};
+  row.support = {
+      {{products, kPlainNumberDTypes},
+       {kOn3510, {DType::kHifloat8, DType::kFloat8E8M0, DType::kFloat8E5M2, DType::kFloat8E4M3}}}};
   return row;
 }
 
@@ -74,6 +75,61 @@ constexpr ApiRow kOtherModelRows[] = {
     missing_row("Tensor API (tensor_api/tensor.h)", kOn3510),
 };
 
+constexpr ProductSet kWhereCubeGroupsAre{Product::k950, Product::kA2};
+
+constexpr ApiRow kCubeGroupRows[] = {
+    missing_row("CreateCubeResGroup", kWhereCubeGroupsAre),
+    missing_row("CubeResGroupHandle", kWhereCubeGroupsAre),
+    missing_row("CubeResGroupHandle::AllocMessage", kWhereCubeGroupsAre),
+    missing_row("CubeResGroupHandle::AssignQueue", kWhereCubeGroupsAre),
+    missing_row("CubeResGroupHandle::FreeMessage", kWhereCubeGroupsAre),
+    missing_row("CubeResGroupHandle::PostFakeMsg", kWhereCubeGroupsAre),
+    missing_row("CubeResGroupHandle::PostMessage", kWhereCubeGroupsAre),
+    missing_row("CubeResGroupHandle::SetQuit", kWhereCubeGroupsAre),
+    missing_row("CubeResGroupHandle::SetSkipMsg", kWhereCubeGroupsAre),
+    missing_row("CubeResGroupHandle::Wait", kWhereCubeGroupsAre),
+    missing_row("KfcWorkspace", kWhereCubeGroupsAre),
+    missing_row("KfcWorkspace::GetKfcWorkspace", kWhereCubeGroupsAre),
+    missing_row("KfcWorkspace::UpdateKfcWorkspace", kWhereCubeGroupsAre),
+};
+
+constexpr ApiRow kStdRows[] = {
+    scalar_row("Std::abs", kOn3510),
+    scalar_row("Std::add_const", kOnBothArchs),
+    scalar_row("Std::add_cv", kOnBothArchs),
+    scalar_row("Std::add_lvalue_reference", kOnBothArchs),
+    scalar_row("Std::add_pointer", kOnBothArchs),
+    scalar_row("Std::add_rvalue_reference", kOnBothArchs),
+    scalar_row("Std::add_volatile", kOnBothArchs),
+    scalar_row("Std::conditional", kOnBothArchs),
+    scalar_row("Std::enable_if", kOnBothArchs),
+    scalar_row("Std::get", kOnBothArchs),
+    scalar_row("Std::integer_sequence", kOnBothArchs | kOn310P),
+    scalar_row("Std::integral_constant", kOnBothArchs),
+    scalar_row("Std::is_array", kOnBothArchs),
+    scalar_row("Std::is_base_of", kOnBothArchs),
+    scalar_row("Std::is_const", kOnBothArchs),
+    scalar_row("Std::is_convertible", kOnBothArchs),
+    scalar_row("Std::is_floating_point", kOnBothArchs),
+    scalar_row("Std::is_integral", kOnBothArchs),
+    scalar_row("Std::is_pointer", kOnBothArchs),
+    scalar_row("Std::is_reference", kOnBothArchs),
+    scalar_row("Std::is_same", kOnBothArchs),
+    scalar_row("Std::is_void", kOnBothArchs),
+    scalar_row("Std::make_tuple", kOnBothArchs),
+    scalar_row("Std::max", kOnBothArchs | kOn310P),
+    scalar_row("Std::min", kOnBothArchs | kOn310P),
+    scalar_row("Std::remove_const", kOnBothArchs),
+    scalar_row("Std::remove_cv", kOnBothArchs),
+    scalar_row("Std::remove_pointer", kOnBothArchs),
+    scalar_row("Std::remove_reference", kOnBothArchs),
+    scalar_row("Std::remove_volatile", kOnBothArchs),
+    scalar_row("Std::sqrt", kOn3510),
+    scalar_row("Std::tuple", kOnBothArchs),
+};
+
+const ApiGroup kStdGroup("AscendC::Std", kStdRows);
+const ApiGroup kCubeGroupGroup("Groups of cube cores", kCubeGroupRows);
 const ApiGroup kSystemGroup("System variables and tiling", kSystemRows);
 const ApiGroup kDebugGroup("Debugging", kDebugRows);
 const ApiGroup kOtherModelGroup("Other programming models", kOtherModelRows);

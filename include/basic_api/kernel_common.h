@@ -1,0 +1,5 @@
+// A name by which programs include part of the kernel API.
+#pragma once
+
+#include "basic_api/kernel_operator_common_intf.h"
+#include "basic_api/kernel_tpipe.h"

@@ -1,0 +1,4 @@
+// A name by which programs include the kernel API.
+#pragma once
+
+#include "kernel_operator.h"
