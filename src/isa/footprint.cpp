@@ -6,7 +6,8 @@ namespace {
 // Joins runs that follow one another before passing them on.
 class RunJoiner {
  public:
-  explicit RunJoiner(RunVisitor visit) : visit_(visit) {}
+  // Const, or RunVisitor would borrow the argument as it does any callable, instead of copying it.
+  explicit RunJoiner(const RunVisitor& visit) : visit_(visit) {}
   RunJoiner(const RunJoiner&) = delete;
   ~RunJoiner() { flush(); }
 
