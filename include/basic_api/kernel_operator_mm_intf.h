@@ -19,18 +19,11 @@ ASCSIM_API void Fill(const LocalTensor<T>& dst, const InitConstValueParams<U>& p
     ascsim::abi::cube::entry(dst.ref_, src.ref_, ascsim::kDTypeOf<T>, params);               \
   }
 // Params is deduced so that a braced list means the form that dav-2201 has.
-<<<<<<< Updated upstream
 #define ASCSIM_CUBE_NAMED_LOAD(Name, entry, Src, Type)                                            \
   template <typename T, typename Params, std::enable_if_t<std::is_same_v<Params, Type>, int> = 0> \
   ASCSIM_API void Name(const LocalTensor<T>& dst, const Src<T>& src, const Params& params) {      \
     ascsim::abi::cube::entry(dst.ref_, src.ref_, ascsim::kDTypeOf<T>, params);                    \
-=======
-#define ASCSIM_CUBE_NAMED_LOAD(Name, entry, Src, Type)                                            \
-  template <typename T, typename Params, std::enable_if_t<std::is_same_v<Params, Type>, int> = 0> \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const Src<T>& src, const Params& params) {      \
-    ascsim::abi::cube::entry(dst.ref_, src.ref_, ascsim::kDTypeOf<T>, params);               \
->>>>>>> Stashed changes
-}
+  }
 ASCSIM_CUBE_LOAD(LoadData, load_2d, LocalTensor, LoadData2DParams)
 ASCSIM_CUBE_LOAD(LoadData, load_2d, GlobalTensor, LoadData2DParams)
 ASCSIM_CUBE_LOAD(LoadData, load_2d, LocalTensor, LoadData2DParamsV2)
@@ -42,30 +35,17 @@ ASCSIM_CUBE_NAMED_LOAD(LoadDataWithTranspose, load_transposed, LocalTensor,
 #undef ASCSIM_CUBE_LOAD
 #undef ASCSIM_CUBE_NAMED_LOAD
 
-<<<<<<< Updated upstream
-#define ASCSIM_CUBE_LOAD_3D(Name, with_stride)                                              \
-  template <typename T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, \
-            typename U = PrimT<T>>                                                          \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                \
-                       const LoadData3DParamsV2<U>& params) {                               \
-    static_assert(std::is_same_v<PrimT<T>, U>,                                              \
-                  #Name " needs a LoadData3DParamsV2 of the tensors' element type");        \
-    ascsim::abi::cube::load_3d(dst.ref_, src.ref_, ascsim::kDTypeOf<T>, params,             \
-                               config.isSetFMatrix,                                         \
+#define ASCSIM_CUBE_LOAD_3D(Name, with_stride)                                                 \
+  template <typename T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG,    \
+            typename U = PrimT<T>>                                                             \
+  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                   \
+                       const LoadData3DParamsV2<U>& params) {                                  \
+    static_assert(std::is_same_v<PrimT<T>, U>,                                                 \
+                  #Name " needs a LoadData3DParamsV2 of the tensors' element type");           \
+    ascsim::abi::cube::load_3d(dst.ref_, src.ref_, ascsim::kDTypeOf<T>, params,                \
+                               config.isSetFMatrix,                                            \
                                config.isSetPadding ? &params.padValue : nullptr, with_stride); \
-=======
-#define ASCSIM_CUBE_LOAD_3D(Name, with_stride)                                              \
-  template <typename T, const IsResetLoad3dConfig& config = IS_RESER_LOAD3D_DEFAULT_CONFIG, \
-            typename U = PrimT<T>>                                                          \
-  ASCSIM_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                \
-                       const LoadData3DParamsV2<U>& params) {                               \
-    static_assert(std::is_same_v<PrimT<T>, U>,                                              \
-                  #Name " needs a LoadData3DParamsV2 of the tensors' element type");        \
-    ascsim::abi::cube::load_3d(dst.ref_, src.ref_, ascsim::kDTypeOf<T>, params,             \
-                               config.isSetFMatrix,                                         \
-                               config.isSetPadding ? &params.padValue : nullptr, with_stride);   \
->>>>>>> Stashed changes
-}
+  }
 ASCSIM_CUBE_LOAD_3D(LoadData, false)
 ASCSIM_CUBE_LOAD_3D(LoadDataWithStride, true)
 #undef ASCSIM_CUBE_LOAD_3D

@@ -92,15 +92,9 @@ struct Nz2DnParams {
 
 template <CO2Layout format>
 struct TransformParams {
-<<<<<<< Updated upstream
   using PARAMS = std::conditional_t<
       format == CO2Layout::NZ, uint8_t,
       std::conditional_t<format == CO2Layout::ROW_MAJOR, Nz2NdParams, Nz2DnParams>>;
-=======
-  using PARAMS = std::conditional_t<
-      format == CO2Layout::NZ, uint8_t,
-      std::conditional_t<format == CO2Layout::ROW_MAJOR, Nz2NdParams, Nz2DnParams>>;
->>>>>>> Stashed changes
 };
 
 }  // namespace AscendC
@@ -131,21 +125,12 @@ namespace AscendC {
 template <CO2Layout format = CO2Layout::ROW_MAJOR>
 struct FixpipeParamsArch3510 : ascsim::Fixpipe3510Fields {
   constexpr FixpipeParamsArch3510() {}
-<<<<<<< Updated upstream
   constexpr FixpipeParamsArch3510(uint16_t n, uint16_t m, uint16_t source, uint32_t result) {
     nSize = n;
     mSize = m;
     srcStride = source;
     dstStride = result;
   }
-=======
-  constexpr FixpipeParamsArch3510(uint16_t n, uint16_t m, uint16_t source, uint32_t result) {
-    nSize = n;
-    mSize = m;
-    srcStride = source;
-    dstStride = result;
-  }
->>>>>>> Stashed changes
 
   typename TransformParams<format>::PARAMS params{};
 };

@@ -159,17 +159,10 @@ struct LoadDataRepeatParam {
   constexpr LoadDataRepeatParam() {}
   constexpr LoadDataRepeatParam(uint32_t stride, uint32_t repeats, uint8_t alongWidth,
                                 uint32_t resultStride = 0)
-<<<<<<< Updated upstream
       : repeatStride(stride),
         repeatTime(repeats),
         repeatMode(alongWidth),
         dstStride(resultStride) {}
-=======
-      : repeatStride(stride),
-        repeatTime(repeats),
-        repeatMode(alongWidth),
-        dstStride(resultStride) {}
->>>>>>> Stashed changes
 
   uint32_t repeatStride = 0, repeatTime = 1;
   uint8_t repeatMode = 0;

@@ -50,13 +50,8 @@ const QuantRule& quant_rule(const Call& call, const Drain& drain) {
   call.reject(Kind::kBadParameter,
               fmt::format("was given quantPre = {}; to make {} from {} on {} it must be {}",
                           known ? kQuantRules[drain.quant].name : "no mode at all",
-<<<<<<< Updated upstream
                           name_of(drain.dst_dtype), name_of(source), architecture(call.arch()).name,
                           modes));
-=======
-                          name_of(drain.dst_dtype), name_of(source), architecture(call.arch()).name,
-                          modes));
->>>>>>> Stashed changes
 }
 
 // `line_columns` is the width of a fractal of an NZ destination.
@@ -89,21 +84,12 @@ void issue_drain(Call& call, const Drain& drain, Scaling scaling, uint32_t line_
   }
   to.times(drain.matrices, drain.dst_matrix_stride_bytes);
   check_written_once(call, to, "dstStride");
-<<<<<<< Updated upstream
   const Operand& sums =
       call.add("src", drain.src, Memory::kL0C, call.instruction.dtype, Access::kRead)
           .run(kSumLineBytes)
           .times(drain.m, drain.src_row_stride_bytes)
           .times(ceil_divide(drain.n, kFractalLines), drain.src_group_stride_bytes)
           .times(drain.matrices, drain.src_matrix_stride_bytes);
-=======
-  const Operand& sums =
-      call.add("src", drain.src, Memory::kL0C, call.instruction.dtype, Access::kRead)
-          .run(kSumLineBytes)
-          .times(drain.m, drain.src_row_stride_bytes)
-          .times(ceil_divide(drain.n, kFractalLines), drain.src_group_stride_bytes)
-          .times(drain.matrices, drain.src_matrix_stride_bytes);
->>>>>>> Stashed changes
   if (scaling == Scaling::kPerColumn) {
     call.add("its scales", drain.scales, drain.scales.memory, DType::kUint64, Access::kRead)
         .run(drain.n * sizeof(uint64_t));
@@ -128,13 +114,8 @@ void run_drain(Call& call, Drain drain, Memory scales_memory) {
                                 : "them in the fixpipe buffer, to SetFixPipeConfig"));
   }
   const bool split = drain.split_channels && drain.dst.memory == Memory::kGm;
-<<<<<<< Updated upstream
   if (split &&
       (drain.layout != CO2Layout::NZ || drain.dst_dtype != DType::kFloat || drain.unit_flag != 0)) {
-=======
-  if (split &&
-      (drain.layout != CO2Layout::NZ || drain.dst_dtype != DType::kFloat || drain.unit_flag != 0)) {
->>>>>>> Stashed changes
     call.reject(Kind::kBadParameter,
                 "can split channels only into an NZ matrix of float, and without unitFlag");
   }
@@ -143,14 +124,9 @@ void run_drain(Call& call, Drain drain, Memory scales_memory) {
   const uint32_t unit_columns = split ? kFractalLines / 2 : kFractalLines;
   if (drain.n % unit_columns != 0) {
     call.report(Kind::kMisaligned, Severity::kWarning, [&] {
-<<<<<<< Updated upstream
       return fmt::format(
           "was given nSize = {}; for NZ it must be a multiple of {}, and is rounded up", drain.n,
           unit_columns);
-=======
-      return fmt::format("was given nSize = {}; for NZ it must be a multiple of {}, and is rounded up",
-                         drain.n, unit_columns);
->>>>>>> Stashed changes
     });
     drain.n = ceil_divide(drain.n, unit_columns) * unit_columns;
   }
@@ -180,13 +156,8 @@ template <typename Params>
 Drain drain_in_blocks(Call& call, const TypedTensor& dst, const TypedTensor& src, bool to_nd,
                       const Params& params) {
   call.set_dtypes(src.dtype, dst.dtype);
-<<<<<<< Updated upstream
   if (params.mSize != 0 && params.nSize != 0)
     call.require(cube_range::kDstStride, params.dstStride);
-=======
-  if (params.mSize != 0 && params.nSize != 0)
-    call.require(cube_range::kDstStride, params.dstStride);
->>>>>>> Stashed changes
   if (dst.ref->memory == Memory::kL1 && !cube_traits(call.arch()).fixpipe_to_l1_converts_layout) {
     to_nd = false;
   }
@@ -272,13 +243,8 @@ void fixpipe(TypedTensor dst, TypedTensor src, const TensorRef* scales,
   if (call.skipped()) return;
   call.set_dtypes(src.dtype, dst.dtype);
   require_drain_target(call, *dst.ref, config.isToUB);
-<<<<<<< Updated upstream
   if (params.mSize != 0 && params.nSize != 0)
     call.require(cube_range::kDstStride, params.dstStride);
-=======
-  if (params.mSize != 0 && params.nSize != 0)
-    call.require(cube_range::kDstStride, params.dstStride);
->>>>>>> Stashed changes
   Drain drain{.dst = *dst.ref,
               .src = *src.ref,
               .scales = scales != nullptr ? *scales : TensorRef{},

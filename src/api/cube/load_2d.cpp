@@ -49,7 +49,6 @@ void issue_transposed(Call& call, const TensorRef& dst, Memory dst_memory, const
     call.require(cube_range::kDstFracGap, params.dstFracGap);
     call.require(cube_range::kSrcFracGap, src_fractal_gap);
   }
-<<<<<<< Updated upstream
   const auto [to, from] =
       add_fractal_sides(call, dst, dst_memory, src, params.startIndex * src_unit);
   to.times(fractals, (params.dstFracGap + int64_t{1}) * kFractal)
@@ -57,15 +56,6 @@ void issue_transposed(Call& call, const TensorRef& dst, Memory dst_memory, const
   from.times(fractals, (src_fractal_gap + int64_t{1}) * kFractal)
       .times(params.repeatTimes,
              params.srcStride * src_unit * (params.addrMode ? -kFractal : kFractal));
-=======
-  const auto [to, from] =
-      add_fractal_sides(call, dst, dst_memory, src, params.startIndex * src_unit);
-  to.times(fractals, (params.dstFracGap + int64_t{1}) * kFractal)
-      .times(params.repeatTimes, (params.dstGap + int64_t{1}) * kFractal);
-  from.times(fractals, (src_fractal_gap + int64_t{1}) * kFractal)
-      .times(params.repeatTimes,
-             params.srcStride * src_unit * (params.addrMode ? -kFractal : kFractal));
->>>>>>> Stashed changes
   check_written_once(call, to, "dstGap and dstFracGap");
   call.issue();
 }

@@ -119,13 +119,8 @@ void add_column_matrix(Call& call, const TensorRef& dst, Load3dArgs& args, uint3
   const uint32_t row_groups = args.rows.repeats * ceil_divide(args.rows.count, kFractalLines);
   const uint32_t byte_groups = args.bytes.repeats * ceil_divide(args.bytes.count, kBlockBytes);
   const uint32_t c0 = c0_of(dtype);
-<<<<<<< Updated upstream
   const uint32_t rows =
       (row_groups - 1) * kFractalLines + (args.rows.count - 1) % kFractalLines + 1;
-=======
-  const uint32_t rows =
-      (row_groups - 1) * kFractalLines + (args.rows.count - 1) % kFractalLines + 1;
->>>>>>> Stashed changes
   args.row_fractals = args.transposed ? ceil_divide(byte_groups * c0, kFractalLines) : row_groups;
   args.column_fractals = args.transposed ? ceil_divide(rows, c0) : byte_groups;
   args.row_stride = 1;
@@ -160,15 +155,9 @@ void issue_load_3d(Call& call, const TensorRef& dst, const TensorRef& src,
     if (size == 0) return;
   }
 
-<<<<<<< Updated upstream
   const auto to_bytes = [&](uint32_t count) {
     return static_cast<uint32_t>(bytes_of(dtype, count));
   };
-=======
-  const auto to_bytes = [&](uint32_t count) {
-    return static_cast<uint32_t>(bytes_of(dtype, count));
-  };
->>>>>>> Stashed changes
   Load3dArgs args{
       .rows = {params.mStartPt, params.mExtension, 1, modes.repeat.repeatStride * kFractalLines},
       .bytes = {to_bytes(params.kStartPt), to_bytes(params.kExtension), 1,
@@ -181,13 +170,8 @@ void issue_load_3d(Call& call, const TensorRef& dst, const TensorRef& src,
       .tail_bytes = static_cast<uint16_t>(to_bytes(params.channelSize) % kBlockBytes),
       .transposed = params.enTranspose || dst.memory == Memory::kL0B};
   (modes.repeat.repeatMode == 0 ? args.rows : args.bytes).repeats = modes.repeat.repeatTime;
-<<<<<<< Updated upstream
   if (args.transposed && bits_of(dtype) < 16 &&
       !cube_traits(call.arch()).load_3d_transposes_bytes) {
-=======
-  if (args.transposed && bits_of(dtype) < 16 &&
-      !cube_traits(call.arch()).load_3d_transposes_bytes) {
->>>>>>> Stashed changes
     call.reject(Kind::kBadParameter,
                 fmt::format("cannot transpose {} on {}; use LoadDataWithTranspose", name_of(dtype),
                             architecture(call.arch()).name));

@@ -40,13 +40,8 @@ MmadArgs::Start start_of(const Call& call, const TypedTensor& bias,
     }
     return MmadArgs::Start::kZero;
   }
-<<<<<<< Updated upstream
   const bool from_bias =
       bias.ref != nullptr ? bias.ref->memory != Memory::kL0C : params.cmatrixSource;
-=======
-  const bool from_bias =
-      bias.ref != nullptr ? bias.ref->memory != Memory::kL0C : params.cmatrixSource;
->>>>>>> Stashed changes
   return from_bias ? MmadArgs::Start::kBias : MmadArgs::Start::kSums;
 }
 
@@ -55,17 +50,10 @@ void issue_mmad(Call& call, const TypedTensor& dst, const TypedTensor& left,
                 const AscendC::MmadParams& params) {
   call.set_dtypes(left.dtype, dst.dtype);
   constexpr DTypeSet kMixable{DType::kFloat8E4M3, DType::kFloat8E5M2};
-<<<<<<< Updated upstream
   if (left.dtype != right.dtype &&
       !(kMixable.contains(left.dtype) && kMixable.contains(right.dtype))) {
     call.reject(Kind::kBadParameter,
                 fmt::format("cannot multiply {} by {}", name_of(left.dtype), name_of(right.dtype)));
-=======
-  if (left.dtype != right.dtype &&
-      !(kMixable.contains(left.dtype) && kMixable.contains(right.dtype))) {
-    call.reject(Kind::kBadParameter,
-                fmt::format("cannot multiply {} by {}", name_of(left.dtype), name_of(right.dtype)));
->>>>>>> Stashed changes
   }
   if (bias.ref != nullptr && bias.dtype != dst.dtype) {
     call.reject(Kind::kBadParameter, fmt::format("needs a bias of {}, not of {}",
@@ -126,13 +114,8 @@ void abi::cube::mmad_sparse(const TensorRef& dst, const TensorRef& left, const T
                             const AscendC::MmadParams& params) {
   Call call(op::kMmadSparse, ASCSIM_CALL_SITE);
   if (call.skipped()) return;
-<<<<<<< Updated upstream
   issue_mmad(call, {&dst, DType::kInt32}, {&left, DType::kInt8}, {&right, DType::kInt8}, {},
              params);
-=======
-  issue_mmad(call, {&dst, DType::kInt32}, {&left, DType::kInt8}, {&right, DType::kInt8}, {},
-             params);
->>>>>>> Stashed changes
 }
 
 }  // namespace ascsim

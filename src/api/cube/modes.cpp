@@ -8,13 +8,8 @@ namespace ascsim {
 
 uint8_t* sparse_indices_for(Core& core, const std::byte* l0b) {
   std::vector<uint8_t>& indices = core.state<CubeModes>().sparse_indices;
-<<<<<<< Updated upstream
   const uint32_t l0b_bytes =
       architecture(core.arch()).memory_bytes[static_cast<size_t>(Memory::kL0B)];
-=======
-  const uint32_t l0b_bytes =
-      architecture(core.arch()).memory_bytes[static_cast<size_t>(Memory::kL0B)];
->>>>>>> Stashed changes
   indices.resize(l0b_bytes / kWeightsPerIndexByte);
   return indices.data() + offset_in_memory(l0b) % l0b_bytes / kWeightsPerIndexByte;
 }
@@ -38,13 +33,8 @@ void follow_unit_flag(const Call& call, const Operand& sums, uint8_t unit_flag) 
     });
   }
   const Extent extent = extent_of(call.instruction, sums);
-<<<<<<< Updated upstream
   if (unit_flag != kFlip || offset_in_memory(sums.address) + extent.end > abi::kMemoryAlignment)
     return;
-=======
-  if (unit_flag != kFlip || offset_in_memory(sums.address) + extent.end > abi::kMemoryAlignment)
-    return;
->>>>>>> Stashed changes
   for_each_run(call.instruction, sums, [&](const std::byte* address, uint64_t size_bytes) {
     const uint64_t first = offset_in_memory(address);
     for (uint64_t i = first / kUnitFlagBytes; i * kUnitFlagBytes < first + size_bytes; ++i) {
@@ -79,11 +69,7 @@ void set_feature_map(uint32_t height, uint32_t width, const uint8_t* pads,
   if (pads == nullptr) call.reject(Kind::kBadParameter, "was given a null padList");
   const bool right = mode == AscendC::FmatrixMode::FMATRIX_RIGHT;
   call.core().state<CubeModes>().feature_maps[right ? 1 : 0] = {height,  width,   pads[0],
-<<<<<<< Updated upstream
                                                                 pads[1], pads[2], pads[3]};
-=======
-                                                                pads[1], pads[2], pads[3]};
->>>>>>> Stashed changes
 }
 
 void set_load_padding(DType dtype, const void* value) {
@@ -93,13 +79,8 @@ void set_load_padding(DType dtype, const void* value) {
 }
 
 void set_load_repeat(const AscendC::LoadDataRepeatParam& params, bool with_stride) {
-<<<<<<< Updated upstream
   const Call call(with_stride ? op::kSetLoadRepeatWithStride : op::kSetLoadRepeat,
                   ASCSIM_CALL_SITE);
-=======
-  const Call call(with_stride ? op::kSetLoadRepeatWithStride : op::kSetLoadRepeat,
-                  ASCSIM_CALL_SITE);
->>>>>>> Stashed changes
   call.require(cube_range::kRepeatStride, params.repeatStride);
   call.require(cube_range::kRepeatTime, params.repeatTime);
   call.require(cube_range::kRepeatMode, params.repeatMode);

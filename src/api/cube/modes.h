@@ -36,13 +36,8 @@ inline uint64_t offset_in_memory(const std::byte* address) {
 // The part of the sparse index buffer that serves the weights at `l0b`.
 uint8_t* sparse_indices_for(Core& core, const std::byte* l0b);
 
-<<<<<<< Updated upstream
 // Applies unitFlag to the instruction that `call` is about to issue, whose operand in L0C is
 // `sums`.
-=======
-// Applies unitFlag to the instruction that `call` is about to issue, whose operand in L0C is
-// `sums`.
->>>>>>> Stashed changes
 void follow_unit_flag(const Call& call, const Operand& sums, uint8_t unit_flag);
 
 // The same place in the UB of one of the block's vector cores.

@@ -62,17 +62,10 @@ void store_small_floats(hn::Vec<Line> value, DType dtype, bool saturate, std::by
   float values[kFractalLines];
   hn::StoreU(value, d, values);
   for (size_t i = 0; i < hn::Lanes(d); ++i) {
-<<<<<<< Updated upstream
     to[i] = static_cast<std::byte>(
         from_double(values[i], dtype,
                     dtype == DType::kHifloat8 ? Rounding::kNearestAway : Rounding::kNearestEven,
                     saturate ? Overflow::kSaturate : Overflow::kDefault));
-=======
-    to[i] = static_cast<std::byte>(
-        from_double(values[i], dtype,
-                    dtype == DType::kHifloat8 ? Rounding::kNearestAway : Rounding::kNearestEven,
-                    saturate ? Overflow::kSaturate : Overflow::kDefault));
->>>>>>> Stashed changes
   }
 }
 
@@ -86,15 +79,9 @@ HWY_INLINE void convert_line(const Instruction& instruction, const FixpipeArgs& 
   int32_t shifted[kFractalLines];
   if (scales.shifts) {
     for (size_t i = 0; i < kFractalLines; ++i) {
-<<<<<<< Updated upstream
       shifted[i] = scales.shift[i] == 0
                        ? sums[i]
                        : std::clamp(sums[i] >> scales.shift[i], INT16_MIN, INT16_MAX);
-=======
-      shifted[i] = scales.shift[i] == 0
-                       ? sums[i]
-                       : std::clamp(sums[i] >> scales.shift[i], INT16_MIN, INT16_MAX);
->>>>>>> Stashed changes
     }
     sums = shifted;
   }
@@ -103,13 +90,8 @@ HWY_INLINE void convert_line(const Instruction& instruction, const FixpipeArgs& 
   for (size_t i = 0; i < kFractalLines; i += hn::Lanes(d)) {
     const auto bits = hn::LoadU(di, sums + i);
     if (result == DType::kInt32) {
-<<<<<<< Updated upstream
       hn::StoreU(args.relu ? hn::Max(bits, hn::Zero(di)) : bits, di,
                  reinterpret_cast<int32_t*>(to) + i);
-=======
-      hn::StoreU(args.relu ? hn::Max(bits, hn::Zero(di)) : bits, di,
-                 reinterpret_cast<int32_t*>(to) + i);
->>>>>>> Stashed changes
       continue;
     }
     auto value = integers ? hn::ConvertTo(d, bits) : hn::BitCast(d, bits);
@@ -120,19 +102,11 @@ HWY_INLINE void convert_line(const Instruction& instruction, const FixpipeArgs& 
     if (result == DType::kFloat) {
       hn::StoreU(value, d, reinterpret_cast<float*>(to) + i);
     } else if (result == DType::kHalf) {
-<<<<<<< Updated upstream
       store_lanes<HalfFormat>(d, saturate ? saturated(d, value, HalfFormat::kLargest) : value,
                               to + 2 * i);
     } else if (result == DType::kBfloat16) {
       store_lanes<Bfloat16Format>(
           d, saturate ? saturated(d, value, Bfloat16Format::kLargest) : value, to + 2 * i);
-=======
-      store_lanes<HalfFormat>(d, saturate ? saturated(d, value, HalfFormat::kLargest) : value,
-                              to + 2 * i);
-    } else if (result == DType::kBfloat16) {
-      store_lanes<Bfloat16Format>(
-          d, saturate ? saturated(d, value, Bfloat16Format::kLargest) : value, to + 2 * i);
->>>>>>> Stashed changes
     } else if (is_floating(result)) {
       store_small_floats(value, result, saturate, to + i);
     } else {
@@ -174,13 +148,8 @@ void drain_sums(const Instruction& instruction) {
       std::byte* to = instruction.operands[0].address + matrix * args.dst_matrix_stride_bytes +
                       row * args.dst_row_stride_bytes;
       const std::byte* from = instruction.operands[1].address +
-<<<<<<< Updated upstream
                               matrix * args.src_matrix_stride_bytes +
                               row * args.src_row_stride_bytes;
-=======
-                              matrix * args.src_matrix_stride_bytes +
-                              row * args.src_row_stride_bytes;
->>>>>>> Stashed changes
       for (size_t column = 0; column < args.n; column += kFractalLines) {
         if (args.scaling == Scaling::kPerColumn) scales = scales_of(instruction, args, column);
         drain_columns(instruction, args, scales, column, std::min<size_t>(kRows, args.m - row),
@@ -204,13 +173,8 @@ namespace {
 HWY_EXPORT(fixpipe_executor);
 
 const ExecutorFamily kFixpipeExecutors([](Executors& executors) {
-<<<<<<< Updated upstream
   for (const Op op :
        {op::kFixpipeToGm, op::kFixpipeToL1, op::kFixpipe3510, op::kCopyL0CToGm, op::kCopyL0CToL1}) {
-=======
-  for (const Op op :
-       {op::kFixpipeToGm, op::kFixpipeToL1, op::kFixpipe3510, op::kCopyL0CToGm, op::kCopyL0CToL1}) {
->>>>>>> Stashed changes
     executors.set(op, HWY_DYNAMIC_DISPATCH(fixpipe_executor)());
   }
 });

@@ -69,13 +69,8 @@ class ColumnMatrix {
                 uint32_t rows, std::byte* to) const {
     const Load3dArgs::Axis& height = args_.height;
     const Load3dArgs::Axis& width = args_.width;
-<<<<<<< Updated upstream
     const int64_t top =
         static_cast<int64_t>(tap / width.taps) * height.dilation - height.pad_before;
-=======
-    const int64_t top =
-        static_cast<int64_t>(tap / width.taps) * height.dilation - height.pad_before;
->>>>>>> Stashed changes
     const int64_t left = static_cast<int64_t>(tap % width.taps) * width.dilation - width.pad_before;
     const int64_t origin_bytes =
         args_.origin_bytes + static_cast<int64_t>(plane) * height.size * width.size * kBlockBytes;
@@ -109,26 +104,16 @@ void load_columns(const Instruction& instruction) {
   const ColumnMatrix matrix(instruction);
   alignas(kBlockBytes) std::byte scratch[kMaxSquareFractals + 1][kFractalBytes];
   const auto result_at = [&](uint64_t row, uint64_t column) {
-<<<<<<< Updated upstream
     if (row >= args.row_fractals || column >= args.column_fractals)
       return &scratch[kMaxSquareFractals][0];
-=======
-    if (row >= args.row_fractals || column >= args.column_fractals)
-      return &scratch[kMaxSquareFractals][0];
->>>>>>> Stashed changes
     return instruction.operands[0].address +
            (row * args.row_stride + column * args.column_stride) * kFractalBytes;
   };
   const uint32_t fractals = args.transposed ? fractals_per_square(instruction.dtype) : 1;
   const bool side_by_side = bits_of(instruction.dtype) == 32;
   for (uint32_t row = 0; row < args.row_fractals; row += side_by_side ? 1 : fractals) {
-<<<<<<< Updated upstream
     for (uint32_t column = 0; column < args.column_fractals;
          column += side_by_side ? fractals : 1) {
-=======
-    for (uint32_t column = 0; column < args.column_fractals;
-         column += side_by_side ? fractals : 1) {
->>>>>>> Stashed changes
       if (!args.transposed) {
         matrix.read(row, column, result_at(row, column));
         continue;
@@ -188,15 +173,9 @@ void transpose_square(DType dtype, std::byte* const* to, const std::byte* const*
   for (size_t row = 0; row < rows; ++row) {
     std::byte* result = line(to, row);
     for (size_t i = 0; i < kBlockBytes; ++i) {
-<<<<<<< Updated upstream
       const auto nibble = [&](size_t of) {
         return line(from, of)[row / 2] >> row % 2 * 4 & std::byte{0xF};
       };
-=======
-      const auto nibble = [&](size_t of) {
-        return line(from, of)[row / 2] >> row % 2 * 4 & std::byte{0xF};
-      };
->>>>>>> Stashed changes
       result[i] = bits == 8 ? line(from, i)[row] : nibble(2 * i) | nibble(2 * i + 1) << 4;
     }
   }

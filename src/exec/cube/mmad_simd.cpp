@@ -43,13 +43,8 @@ HWY_INLINE hn::Vec<D> fused(D d, hn::Vec<D> a, hn::Vec<D> b, hn::Vec<D> sum) {
   hn::StoreU(a, d, lanes[0]);
   hn::StoreU(b, d, lanes[1]);
   hn::StoreU(sum, d, lanes[2]);
-<<<<<<< Updated upstream
   for (size_t i = 0; i < hn::Lanes(d); ++i)
     lanes[2][i] = std::fma(lanes[0][i], lanes[1][i], lanes[2][i]);
-=======
-  for (size_t i = 0; i < hn::Lanes(d); ++i)
-    lanes[2][i] = std::fma(lanes[0][i], lanes[1][i], lanes[2][i]);
->>>>>>> Stashed changes
   return hn::LoadU(d, lanes[2]);
 #endif
 }
@@ -79,7 +74,6 @@ void widen_lines(DType dtype, const std::byte* from, size_t lines, float* to, si
   };
   switch (dtype) {
     case DType::kHalf:
-<<<<<<< Updated upstream
       return each_line([](const std::byte* line, float* row)
                            HWY_ATTR { widen_words<HalfFormat>(line, row); });
     case DType::kBfloat16:
@@ -88,16 +82,6 @@ void widen_lines(DType dtype, const std::byte* from, size_t lines, float* to, si
     case DType::kFloat:
       return each_line([](const std::byte* line, float* row)
                            HWY_ATTR { std::memcpy(row, line, kBlockBytes); });
-=======
-      return each_line([](const std::byte* line, float* row)
-                           HWY_ATTR { widen_words<HalfFormat>(line, row); });
-    case DType::kBfloat16:
-      return each_line([](const std::byte* line, float* row)
-                           HWY_ATTR { widen_words<Bfloat16Format>(line, row); });
-    case DType::kFloat:
-      return each_line([](const std::byte* line, float* row)
-                           HWY_ATTR { std::memcpy(row, line, kBlockBytes); });
->>>>>>> Stashed changes
     case DType::kInt8:
       return each_line([&](const std::byte* line, float* row) HWY_ATTR {
         for (size_t i = 0; i < kBlockBytes; i += hn::Lanes(d)) {
@@ -125,13 +109,8 @@ void widen_columns(DType dtype, const std::byte* from, float* to) {
   HWY_ALIGN uint16_t words[kFractalLines * kFractalLines];
   transpose_words(words, reinterpret_cast<const uint16_t*>(from));
   if (is_floating(dtype)) {
-<<<<<<< Updated upstream
     return widen_lines(dtype, reinterpret_cast<const std::byte*>(words), kFractalLines, to,
                        kPanelColumns);
-=======
-    return widen_lines(dtype, reinterpret_cast<const std::byte*>(words), kFractalLines, to,
-                       kPanelColumns);
->>>>>>> Stashed changes
   }
   const Floats d;
   const hn::RebindToSigned<Floats> di;
@@ -139,17 +118,10 @@ void widen_columns(DType dtype, const std::byte* from, float* to) {
   for (size_t line = 0; line < kFractalLines; ++line) {
     for (int low_bit = 0; low_bit < 16; low_bit += bits, to += kPanelColumns) {
       for (size_t i = 0; i < kFractalLines; i += hn::Lanes(d)) {
-<<<<<<< Updated upstream
         const auto word =
             hn::PromoteTo(di, hn::LoadU(Bits16<Floats>(), words + line * kFractalLines + i));
         const auto value =
             hn::ShiftRightSame(hn::ShiftLeftSame(word, 32 - bits - low_bit), 32 - bits);
-=======
-        const auto word =
-            hn::PromoteTo(di, hn::LoadU(Bits16<Floats>(), words + line * kFractalLines + i));
-        const auto value =
-            hn::ShiftRightSame(hn::ShiftLeftSame(word, 32 - bits - low_bit), 32 - bits);
->>>>>>> Stashed changes
         hn::StoreU(hn::ConvertTo(d, value), d, to + i);
       }
     }
@@ -159,13 +131,8 @@ void widen_columns(DType dtype, const std::byte* from, float* to) {
 // Manual: each pair of weights stands for four rows. The first index picks one of rows 0 to 2, and
 // the second one of rows 1 to 3.
 void expand_sparse_columns(const std::byte* weights, const uint8_t* indices, float* to) {
-<<<<<<< Updated upstream
   for (size_t k = 0; k < 2 * kBlockBytes; ++k)
     std::fill_n(to + k * kPanelColumns, kFractalLines, 0.0F);
-=======
-  for (size_t k = 0; k < 2 * kBlockBytes; ++k)
-    std::fill_n(to + k * kPanelColumns, kFractalLines, 0.0F);
->>>>>>> Stashed changes
   for (size_t at = 0; at < kFractalBytes; ++at) {
     const size_t k = at % kBlockBytes;
     const size_t index = indices[at / kWeightsPerIndexByte] >> at % kWeightsPerIndexByte * 2 & 3U;
@@ -186,7 +153,6 @@ void round_to_hf32(const MmadArgs& args, float* values, size_t count) {
 }
 
 // The rows from `first_row` on. Those that only pad a fractal are zero.
-<<<<<<< Updated upstream
 void pack_band(const Operand& left, const MmadArgs& args, size_t first_row, size_t rows,
                Slice slice, float* band) {
   const uint32_t c0 = c0_of(left.dtype);
@@ -194,15 +160,6 @@ void pack_band(const Operand& left, const MmadArgs& args, size_t first_row, size
     const size_t lines = std::min<size_t>(kFractalLines, args.m - first_row - row);
     const std::byte* fractals =
         left.address + (first_row + row) / kFractalLines * args.left_row_stride_bytes;
-=======
-void pack_band(const Operand& left, const MmadArgs& args, size_t first_row, size_t rows,
-               Slice slice, float* band) {
-  const uint32_t c0 = c0_of(left.dtype);
-  for (size_t row = 0; row < rows; row += kFractalLines) {
-    const size_t lines = std::min<size_t>(kFractalLines, args.m - first_row - row);
-    const std::byte* fractals =
-        left.address + (first_row + row) / kFractalLines * args.left_row_stride_bytes;
->>>>>>> Stashed changes
     float* to = band + row * kBandPitch;
     for (size_t k = 0; k < slice.depth; k += c0) {
       widen_lines(left.dtype, fractals + (slice.first + k) / c0 * args.left_column_stride_bytes,
@@ -224,13 +181,8 @@ void pack_panel(const Operand& right, const MmadArgs& args, size_t first_column,
   for (size_t k = 0; k < slice.depth; k += fractal_depth) {
     for (size_t column = 0; column < columns; column += kFractalLines) {
       const size_t offset_bytes = ((slice.first + k) / fractal_depth * fractals_across +
-<<<<<<< Updated upstream
                                    (first_column + column) / kFractalLines) *
                                   kFractalBytes;
-=======
-                                   (first_column + column) / kFractalLines) *
-                                  kFractalBytes;
->>>>>>> Stashed changes
       float* to = panel + k * kPanelColumns + column;
       if (sparse) {
         expand_sparse_columns(right.address + offset_bytes,
@@ -267,27 +219,16 @@ HWY_NOINLINE void multiply_tile(const float* HWY_RESTRICT band, const float* HWY
   hn::Vec<Floats> tile[kTileRows * kVectors];
 #pragma GCC unroll 16
   for (size_t i = 0; i < kTileRows * kVectors; ++i) {
-<<<<<<< Updated upstream
     tile[i] =
         integers ? hn::Zero(d) : hn::LoadU(d, sums[i % kVectors] + i / kVectors * kFractalLines);
-=======
-    tile[i] =
-        integers ? hn::Zero(d) : hn::LoadU(d, sums[i % kVectors] + i / kVectors * kFractalLines);
->>>>>>> Stashed changes
   }
 #pragma GCC unroll 2
   for (size_t k = 0; k < depth; ++k) {
 #pragma GCC unroll 16
     for (size_t i = 0; i < kTileRows * kVectors; ++i) {
-<<<<<<< Updated upstream
       tile[i] =
           fused(d, hn::Set(d, band[i / kVectors * kBandPitch + k]),
                 hn::Load(d, panel + k * kPanelColumns + i % kVectors * hn::Lanes(d)), tile[i]);
-=======
-      tile[i] =
-          fused(d, hn::Set(d, band[i / kVectors * kBandPitch + k]),
-                hn::Load(d, panel + k * kPanelColumns + i % kVectors * hn::Lanes(d)), tile[i]);
->>>>>>> Stashed changes
     }
   }
 #pragma GCC unroll 16
@@ -302,13 +243,8 @@ HWY_NOINLINE void multiply_tile(const float* HWY_RESTRICT band, const float* HWY
 }
 
 // `sums` is the first row and column in L0C, whose columns of fractals are `column_stride` apart.
-<<<<<<< Updated upstream
 void multiply_panel(const float* band, size_t rows, const float* panel, size_t columns,
                     size_t depth, float* sums, size_t column_stride, bool integers) {
-=======
-void multiply_panel(const float* band, size_t rows, const float* panel, size_t columns,
-                    size_t depth, float* sums, size_t column_stride, bool integers) {
->>>>>>> Stashed changes
   const size_t lanes = hn::Lanes(Floats());
   for (size_t column = 0; column < columns; column += 2 * lanes) {
     const bool both = column + lanes < columns;

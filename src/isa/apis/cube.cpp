@@ -24,13 +24,8 @@ constexpr DTypeSet kFromInt = kBytes | DTypeSet{kHalf};
 constexpr ProductSet kFrom310B = kOnBothArchs | kOn310B;
 constexpr ProductSet kOn2201And310B = kOn2201 | kOn310B;
 
-<<<<<<< Updated upstream
 constexpr Support kFloatResults950{
     kOn3510, {kFloat}, kFromFloat | DTypeSet{kFloat, kHifloat8, kFloat8E4M3}};
-=======
-constexpr Support kFloatResults950{
-    kOn3510, {kFloat}, kFromFloat | DTypeSet{kFloat, kHifloat8, kFloat8E4M3}};
->>>>>>> Stashed changes
 constexpr Support kIntResults950{kOn3510, {kInt32}, kFromInt | DTypeSet{kInt32, kBfloat16}};
 
 constexpr Supports only(ProductSet products, DTypeSet dtypes = {}) {
@@ -63,7 +58,6 @@ constexpr ApiRow setter(const char* name, Op op, const Supports& support) {
 }
 
 constexpr ApiRow missing(const char* name, const char* variant, Pipe pipe, ProductSet products) {
-<<<<<<< Updated upstream
   return {name,         variant,        {},    pipe,          RunsOn::kCube,
           Spread::kAll, Overlap::kNone, false, only(products)};
 }
@@ -72,16 +66,6 @@ constexpr ApiRow kLoads[] = {
     from_gm(
         "Fill", "L1", op::kFillL1,
         {{{kFrom310B, k16Bits | k32Bits}, {kOn310P, {kInt16, kUint16, kHalf}}, {kOn910, {kHalf}}}}),
-=======
-  return {name,         variant,        {},    pipe,          RunsOn::kCube,
-          Spread::kAll, Overlap::kNone, false, only(products)};
-}
-
-constexpr ApiRow kLoads[] = {
-    from_gm(
-        "Fill", "L1", op::kFillL1,
-        {{{kFrom310B, k16Bits | k32Bits}, {kOn310P, {kInt16, kUint16, kHalf}}, {kOn910, {kHalf}}}}),
->>>>>>> Stashed changes
     to_l0("Fill", "L0A or L0B", op::kFillL0,
           {{{kOn2201And310B, k16Bits | k32Bits},
             {kOn310P, {kInt16, kUint16, kHalf}},
@@ -118,13 +102,8 @@ constexpr ApiRow kLoads[] = {
     to_l0("LoadDataWithTranspose", "V2, L1 to L0B", op::kLoadTransposedV2, only(kOn3510, kInputs)),
     to_l0("LoadDataWithSparse", "", op::kLoadSparse, only(kOn2201, {kInt8})),
     setter("SetFmatrix", op::kSetFmatrix, only(kFrom310B | kOn310P)),
-<<<<<<< Updated upstream
     setter("SetLoadDataPaddingValue", op::kSetLoadPadding,
            {{{kFrom310B, kTo32}, {kOn310P, kEarly}}}),
-=======
-    setter("SetLoadDataPaddingValue", op::kSetLoadPadding,
-           {{{kFrom310B, kTo32}, {kOn310P, kEarly}}}),
->>>>>>> Stashed changes
     setter("SetLoadDataRepeat", op::kSetLoadRepeat, only(kFrom310B)),
     setter("SetLoadDataRepeatWithStride", op::kSetLoadRepeatWithStride, only(kOn3510)),
     setter("SetLoadDataBoundary", op::kSetLoadBoundary, only(kOn2201 | kOn310P)),
