@@ -92,7 +92,10 @@ HWY_INLINE V exp_of_float(V x) {
 // For a half, a float that rounds to the correctly rounded half. The polynomial is not the closest
 // one, but was fitted to the rounding intervals of all 65,536 inputs: change no bit of this alone.
 HWY_INLINE V exp_of_half(V x) {
+#if !(HWY_ARCH_X86 && \
+      HWY_TARGET <= HWY_AVX3)  // whose scaling takes any power, even an infinite one
   x = clamp(x, -18.0F, 12.0F);
+#endif
   const V power = nearest_power(x);
   const V r = fused(power, all(-kLn2), x);
   return scaled(polynomial(r, 0x1.dfbf8ap-8F, 0x1.523acep-5F, 0x1.557ff8p-3F, 0x1.0005dep-1F,

@@ -18,6 +18,9 @@ using enum Primitive;
 template <class Format>
 using TagOf = hn::ScalableTag<typename Format::Lane>;
 
+using FloatTag = hn::ScalableTag<float>;
+using Floats = hn::Vec<FloatTag>;
+
 // A source with an element for each lane.
 template <class Format>
 struct LaneSource {
@@ -41,15 +44,25 @@ HWY_INLINE auto broadcast(const std::byte* scalar) {
                         hn::Set(hn::Rebind<typename Format::Stored, TagOf<Format>>(), stored));
 }
 
+// One instruction where there is one, as this follows every operation.
+HWY_INLINE Floats canonical(Floats value) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  constexpr int kKeepAllButNans = 0x11111100;  // a digit for each class of value
+  return Floats{_mm512_fixupimm_ps(canonical_nan(FloatTag()).raw, value.raw,
+                                   _mm512_set1_epi32(kKeepAllButNans), 0)};
+#else
+  return with_canonical_nan(FloatTag(), value);
+#endif
+}
+
 // dst[i] = compute(sources[i]...), touching nothing past `count`.
 template <class Format, class Compute, class... Sources>
 HWY_INLINE void transform(std::byte* dst, size_t count, const Compute& compute,
                           Sources... sources) {
   constexpr size_t kBytes = sizeof(typename Format::Stored);
   const TagOf<Format> d;
-  const auto finish = [d](auto value) HWY_ATTR {
-    if constexpr (std::is_same_v<typename Format::Lane, float>)
-      value = with_canonical_nan(d, value);
+  const auto finish = [](auto value) HWY_ATTR {
+    if constexpr (std::is_same_v<typename Format::Lane, float>) value = canonical(value);
     return value;
   };
   const size_t lanes = hn::Lanes(d);
@@ -106,9 +119,6 @@ struct Rows {
   ArithmeticKernels& kernels;
   DTypeSet dtypes;
 };
-
-using FloatTag = hn::ScalableTag<float>;
-using Floats = hn::Vec<FloatTag>;
 
 template <class Format>
 void add_basic_floats(const Rows<Format>& rows) {
