@@ -1,6 +1,7 @@
 // Copies that keep the order of their bytes.
 #include "ascsim/number_types.h"
 #include "exec/copy/stream.h"
+#include "exec/copy/transfer.h"
 #include "exec/executor.h"
 #include "isa/copy.h"
 
@@ -74,13 +75,14 @@ void move_stream(const Instruction& instruction) {
       store_to_gm(instruction, to, from, bytes);
     });
   }
-  if (dst.is_one_run() && src.is_one_run()) {
-    std::memmove(dst.address, src.address, dst.run_bytes);
-    return;
-  }
-  for_each_piece(dst, src, [](std::byte* to, const std::byte* from, uint64_t bytes) {
+  Transfer transfer = [](std::byte* to, const std::byte* from, size_t bytes) {
     std::memmove(to, from, bytes);
-  });
+  };
+  if (src.memory == Memory::kGm) transfer = transfer_from_gm;
+  if (dst.memory == Memory::kGm) transfer = transfer_to_gm;
+  if (dst.is_one_run() && src.is_one_run())
+    return transfer(dst.address, src.address, dst.run_bytes);
+  for_each_piece(dst, src, transfer);
 }
 
 }  // namespace ascsim

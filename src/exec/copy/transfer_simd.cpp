@@ -1,0 +1,67 @@
+// Always front to back. glibc's memcpy goes backwards when both addresses have nearly the same
+// offset in a page, as tiles do, and the CPU then no longer fetches a tensor ahead of its use.
+#include "exec/copy/transfer.h"
+
+#include <cstring>
+
+#include "exec/executor.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "exec/copy/transfer_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ascsim::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr size_t kLineBytes = 64;
+constexpr size_t kAheadBytes = 4096;
+
+// Kernels mostly walk GM in order, so what follows is fetched while the tile is computed on. A
+// prefetch never faults, wherever it points.
+template <bool kFromGm>
+void transfer_lines(std::byte* to, const std::byte* from, size_t size_bytes) {
+  const hn::CappedTag<uint8_t, kLineBytes> d;
+  const auto ahead = reinterpret_cast<uintptr_t>(kFromGm ? from : to) + kAheadBytes;
+  size_t done = 0;
+  for (; done + kLineBytes <= size_bytes; done += kLineBytes) {
+    __builtin_prefetch(reinterpret_cast<const void*>(ahead + done), 0, 2);
+    if (hn::MaxLanes(d) < 32) {
+      std::memcpy(to + done, from + done, kLineBytes);
+      continue;
+    }
+    for (size_t i = 0; i < kLineBytes; i += hn::Lanes(d)) {
+      hn::StoreU(hn::LoadU(d, reinterpret_cast<const uint8_t*>(from + done + i)), d,
+                 reinterpret_cast<uint8_t*>(to + done + i));
+    }
+  }
+  if (done != size_bytes) std::memcpy(to + done, from + done, size_bytes - done);
+}
+
+void choose_transfers() {
+  transfer_from_gm = transfer_lines<true>;
+  transfer_to_gm = transfer_lines<false>;
+}
+
+}  // namespace
+}  // namespace ascsim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ascsim {
+
+constinit Transfer transfer_from_gm = nullptr;
+constinit Transfer transfer_to_gm = nullptr;
+
+namespace {
+
+HWY_EXPORT(choose_transfers);
+
+const ExecutorFamily kTransfers([](Executors&) { HWY_DYNAMIC_DISPATCH(choose_transfers)(); });
+
+}  // namespace
+}  // namespace ascsim
+#endif
