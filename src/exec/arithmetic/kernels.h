@@ -41,6 +41,9 @@ enum class Primitive : uint8_t {
   kClampedAdd,
   kClampedMul,
   kClampedSub,
+  // Of `left` and `right`, which is a scalar.
+  kShiftAllLeft,
+  kShiftAllRight,
   // Of `right`, which is a scalar.
   kFill,
 };

@@ -98,6 +98,27 @@ HWY_FLATTEN void run_fill(std::byte* dst, const std::byte* /*left*/, const std::
   transform<Format>(dst, count, [&]() HWY_ATTR { return scalar; });
 }
 
+// As the plain kernels shift: a signed value keeps its sign bit until the amount passes the width.
+template <typename T, bool kLeft>
+HWY_FLATTEN void run_shift(std::byte* dst, const std::byte* left, const std::byte* right,
+                           size_t count, bool /*right_is_scalar*/) {
+  using Format = PlainFormat<T>;
+  constexpr uint32_t kBits = sizeof(T) * 8;
+  constexpr T kSign = std::numeric_limits<T>::min();
+  const TagOf<Format> d;
+  std::make_unsigned_t<T> amount;
+  std::memcpy(&amount, right, sizeof amount);
+  const auto by = static_cast<int>(std::min<uint32_t>(amount, kBits - 1));
+  const bool any_left = amount < kBits || (!kLeft && std::is_signed_v<T>);
+  const auto moved = hn::Set(d, static_cast<T>(any_left ? ~(kLeft ? kSign : 0) : 0));
+  const auto kept = hn::Set(d, kLeft && amount <= kBits ? kSign : T{0});
+  const auto shift = [&](auto a) HWY_ATTR {
+    const auto shifted = kLeft ? hn::ShiftLeftSame(a, by) : hn::ShiftRightSame(a, by);
+    return hn::Or(hn::And(shifted, moved), hn::And(a, kept));
+  };
+  transform<Format>(dst, count, shift, LaneSource<Format>{left});
+}
+
 // Sets the kernels of the dtypes that share a format.
 template <class Format>
 struct Rows {
@@ -180,6 +201,12 @@ void add_signed_integers(const Rows<PlainFormat<T>>& rows) {
   rows.unary(kRelu, [](V a) HWY_ATTR { return hn::Max(a, hn::Zero(hn::ScalableTag<T>())); });
 }
 
+template <typename T>
+void add_shifts(ArithmeticKernels& kernels, DType dtype) {
+  kernels.set(kShiftAllLeft, dtype, run_shift<T, true>);
+  kernels.set(kShiftAllRight, dtype, run_shift<T, false>);
+}
+
 void add_target_kernels(ArithmeticKernels& kernels) {
   using enum DType;
   const Rows<FloatFormat> floats{kernels, {kFloat}};
@@ -206,6 +233,10 @@ void add_target_kernels(ArithmeticKernels& kernels) {
   add_integers<uint64_t>(kernels, {kInt64, kUint64}, {kComplex64});
   add_signed_integers<int16_t>({kernels, {kInt16}});
   add_signed_integers<int32_t>({kernels, {kInt32}});
+  add_shifts<int16_t>(kernels, kInt16);
+  add_shifts<uint16_t>(kernels, kUint16);
+  add_shifts<int32_t>(kernels, kInt32);
+  add_shifts<uint32_t>(kernels, kUint32);
 }
 
 }  // namespace

@@ -103,6 +103,8 @@ void add_integers(ArithmeticKernels& kernels) {
   set(kDiv, binary<T>([](T a, T b) { return quotient(a, b); }));
   set(kShiftLeft, binary<T>([](T a, T b) { return shifted_left(a, b); }));
   set(kShiftRight, binary<T>([](T a, T b) { return shifted_right(a, b); }));
+  set(kShiftAllLeft, kernels.find(kShiftLeft, kDTypeOf<T>));
+  set(kShiftAllRight, kernels.find(kShiftRight, kDTypeOf<T>));
   set(kRelu, unary<T>([](T a) { return std::max<T>(a, 0); }));
   if constexpr (std::is_signed_v<T>) {
     set(kNeg, unary<T>([](T a) { return quotient<T>(a, -1); }));

@@ -61,8 +61,8 @@ constexpr Recipe kRecipes[] = {
     single(op::kMaxs, kMax),
     single(op::kMins, kMin),
     single(op::kLeakyRelu, kPrelu),
-    single(op::kShiftLeft, kShiftLeft),
-    single(op::kShiftRight, kShiftRight),
+    single(op::kShiftLeft, kShiftAllLeft),
+    single(op::kShiftRight, kShiftAllRight),
     single(op::kShiftRightRounded, kShiftRightRounded),
     single(op::kFlexibleAdds, kAdd),
     single(op::kFlexibleSubs, kSub),
@@ -211,9 +211,49 @@ class Chain {
   alignas(64) std::byte buffers_[kInputCount][kChunkElements * sizeof(uint64_t)];
 };
 
-void execute_chain(const Instruction& instruction) {
+[[gnu::noinline]] void execute_chain(const Instruction& instruction) {
   Chain chain(instruction, kRecipes[position_of(instruction.op)]);
   for_each_lane_span(instruction, [&](const LaneSpan& span) { chain.run(span); });
+}
+
+// Where the lanes of `span` are, side by side: in the operand, or else copied to `buffer`.
+const std::byte* packed_lanes(const Operand& source, const LaneSpan& span, std::byte* buffer) {
+  if (source.steps[0].stride_bytes == kBlockBytes) return lane_address(source, span);
+  const uint32_t element_bytes = bytes_of(source.dtype);
+  const uint32_t per_block = kBlockBytes >> std::countr_zero(element_bytes);
+  std::byte* to = buffer;
+  for (uint32_t lane = span.first, end = span.first + span.count; lane < end;) {
+    const uint32_t count = std::min(end, (lane | (per_block - 1)) + 1) - lane;
+    const std::byte* from = lane_address(source, {span.repeat, lane, count});
+    count == per_block ? std::memcpy(to, from, kBlockBytes)
+                       : std::memcpy(to, from, size_t{count} * element_bytes);
+    to += size_t{count} * element_bytes;
+    lane += count;
+  }
+  return buffer;
+}
+
+// Kernels broadcast with a block stride of 0 so often that it pays to run once for each repeat,
+// rather than for each block.
+[[gnu::noinline]] void run_with_strides(const Instruction& instruction, ArithmeticKernel kernel) {
+  const Sources sources(instruction);
+  const Operand& dst = instruction.operands[0];
+  alignas(64) std::byte buffers[2][kRepeatBytes];
+  const auto run = [&](const LaneSpan& span) {
+    const auto input = [&](const Operand* source, std::byte* buffer) {
+      return source != nullptr ? packed_lanes(*source, span, buffer) : sources.scalar_bytes();
+    };
+    kernel(lane_address(dst, span), input(sources.first, buffers[0]),
+           input(sources.second, buffers[1]), span.count, sources.second == nullptr);
+  };
+  if (instruction.lanes.dense || dst.steps[0].stride_bytes != kBlockBytes) {
+    return for_each_lane_span(instruction, run);
+  }
+  for (uint32_t repeat = 0; repeat < instruction.lanes.repeats; ++repeat) {
+    for_each_active_run(instruction.lanes, repeat, [&](uint32_t first, uint32_t count) {
+      run({repeat, first, count});
+    });
+  }
 }
 
 // The usual instruction is one kernel, straight from the sources to dst.
@@ -223,20 +263,16 @@ void execute_single(const Instruction& instruction) {
     return execute_chain(instruction);
   const ArithmeticKernel kernel = arithmetic_kernels.find(
       kRecipes[position_of(instruction.op)].stages[0].primitive, instruction.dtype);
-  const Sources sources(instruction);
-  const Operand& dst = instruction.operands[0];
-  const Operand& left = sources.first != nullptr ? *sources.first : dst;
-  const Operand* right = sources.second;
-  if (instruction.lanes.dense) {
-    return kernel(dst.address, left.address,
-                  right != nullptr ? right->address : sources.scalar_bytes(),
-                  instruction.lanes.count, right == nullptr);
+  const Operand* operands = instruction.operands;
+  const Operand& last = operands[instruction.operand_count - 1];
+  if (!instruction.lanes.dense || last.shape != Shape::kLanes)
+    return run_with_strides(instruction, kernel);
+  if (instruction.operand_count == 3) {
+    return kernel(operands[0].address, operands[1].address, last.address, instruction.lanes.count,
+                  false);
   }
-  for_each_lane_span(instruction, [&](const LaneSpan& span) {
-    kernel(lane_address(dst, span), lane_address(left, span),
-           right != nullptr ? lane_address(*right, span) : sources.scalar_bytes(), span.count,
-           right == nullptr);
-  });
+  kernel(operands[0].address, last.address, reinterpret_cast<const std::byte*>(&instruction.scalar),
+         instruction.lanes.count, true);
 }
 
 void add_recipes(Executors& executors) {

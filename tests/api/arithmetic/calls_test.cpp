@@ -41,7 +41,7 @@ TEST(ArithmeticCalls, EachOverloadReachesItsLanes) {
          Add(z, x, z, 4, 3, {1, 1, 1, 0, 0, 0});
        },
        {13, -26, 49, 76}},
-      {[](Floats z, Floats x, Floats y) { (x / y).assign_to(z); }, {2, -3, 4, 5}},
+      {[](Floats z, Floats x, Floats y) { z = x / y; }, {2, -3, 4, 5}},
       {[](Floats z, Floats x, Floats y) { FusedMulAddRelu(z, x, y, 4); }, {6, 0, 20, 30}},
       {[](Floats z, Floats x, Floats y) { MulAddDst(z, x, y, kOddLanes, 1, {}); },
        {1, -26, 1, 126}},
@@ -148,7 +148,7 @@ TEST(ArithmeticCalls, AndOfInt32CountsHalfWordsOn2201) {
     const auto x = local_with<int32_t>({0x70007, 0x70007}, 32);
     And(z, x, x, 2);
     EXPECT_EQ(values_of(z), (std::vector<int32_t>{0x70007, 0}));
-    (x | x).assign_to(z);
+    z = x | x;
     EXPECT_EQ(values_of(z), values_of(x));
   });
   EXPECT_TRUE(has_warning(result, Kind::kBadParameter, "16-bit lanes"));
