@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <new>
+
 #include "api/narrow_results.h"
 
 namespace ascsim {
@@ -18,7 +20,7 @@ Reduction reduction_of(Op op) {
 
 SumOrder sum_order_of(const Call& call, bool counted) {
   const Instruction& instruction = call.instruction;
-  const ReduceRules rules = reduce_rules(call.arch());
+  const ReduceRules& rules = reduce_rules(call.arch());
   if (bits_of(instruction.dtype) == 64) return SumOrder::kElementsFirst;
   if (counted && bytes_of(instruction.dtype, instruction.lanes.count) <= rules.elements_first_bytes)
     return SumOrder::kElementsFirst;
@@ -100,21 +102,24 @@ void abi::reduce_all(Op op, DType dtype, const TensorRef& dst, const TensorRef& 
   if (call.skipped()) return;
   call.set_dtype(dtype);
   call.require(kReduceSrcRepeatStride, src_repeat_stride);
-  const ReduceRules rules = reduce_rules(call.arch());
-  VectorExtent heeded = extent;
-  if (extent.form == VectorExtent::Form::kCurrentMask && !rules.sum_heeds_is_set_mask)
-    heeded.form = VectorExtent::Form::kCount;
-  set_reduced_lanes(call, heeded);
+  const ReduceRules& rules = reduce_rules(call.arch());
+  if (extent.form == VectorExtent::Form::kCurrentMask && !rules.sum_heeds_is_set_mask) {
+    call.set_lanes(by_count(static_cast<int64_t>(extent.low)), dtype);
+  } else {
+    set_reduced_lanes(call, extent);
+  }
 
-  const bool counted = heeded.form == VectorExtent::Form::kCount || call.core().modes.counter_mask;
+  const bool counted = extent.form == VectorExtent::Form::kCount ||
+                       call.core().modes.counter_mask ||
+                       (op == op::kReduceSum && !rules.sum_heeds_is_set_mask);
   const Reduction reduction = reduction_of(op);
   const bool sums = reduction == Reduction::kSum;
-  const ReduceArgs args{
+  // Built in place: copying bytes that were just stored one by one stalls the CPU.
+  const ReduceArgs& args = *new (call.instruction.raw_args) ReduceArgs{
       .reduction = reduction,
       .layout = with_index ? ExtremeLayout::kValueIndex : ExtremeLayout::kValue,
       .order = sum_order_of(call, counted),
       .sets_register = sums ? op == op::kReduceSum : call.core().rules(op::kReadExtreme).available};
-  call.instruction.set_args(args);
 
   const uint64_t dst_bytes = bytes_of(dtype, with_index ? 2 : 1);
   call.add("dst", dst, Memory::kUb, dtype, Access::kWrite).run(dst_bytes).aligned(dst_bytes);

@@ -60,7 +60,7 @@ SideOperands add_sides(Call& call, const Side& left, const Side& right) {
 
 void check_compared_types(const Call& call, DType dst_dtype, bool has_scalar,
                           Comparison comparison) {
-  const CompareRules rules = compare_rules(call.arch());
+  const CompareRules& rules = compare_rules(call.arch());
   const DType dtype = call.instruction.dtype;
   call.require(kComparisonRange, static_cast<int64_t>(comparison));
   if (comparison != Comparison::kEqual &&

@@ -18,6 +18,12 @@ struct OffsetLimits {
 };
 
 OffsetLimits limits_of(const Instruction& instruction, const Operand& offsets) {
+  const Operand& dst = instruction.operands[0];
+  if (dst.shape != Shape::kIndexed &&
+      (dst.address + extent_of(instruction, dst).end <= offsets.address ||
+       offsets.address + extent_of(instruction, offsets).end <= dst.address)) {
+    return {0, UINT32_MAX};
+  }
   OffsetLimits limits;
   for_each_run(instruction, offsets, [&](const std::byte* at, uint64_t size_bytes) {
     OffsetLimits seen = limits;

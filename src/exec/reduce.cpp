@@ -85,7 +85,7 @@ class Reducer {
     if (join_ == Join::kBestKey) neutral = keying_.bits_of_key(INT32_MIN);
     neutral *= size_bytes == 2 ? 0x0001000100010001U : 0x0000000100000001U;
     for (uint32_t i = 0; i < repeats; ++i) {
-      std::ranges::fill(staged_[i], neutral);
+      fill_repeat(staged_[i], neutral);
       load_repeat(lanes, src_, first_repeat + i, staged_[i]);
     }
     return {reinterpret_cast<const std::byte*>(staged_), first_repeat, repeats};
@@ -140,8 +140,21 @@ class Reducer {
     return saturates ? saturated_half(bits) : bits;
   }
 
-  int32_t best_key(const Chunk& chunk) const {
-    return on_keys_.best(chunk.data, size_t{chunk.repeats} * lanes.per_repeat, keying_);
+  // Writes the first `count` results of a fold, of a floating type.
+  void store_results(uint32_t count, std::byte* to) const {
+    if (join_ != Join::kBestKey)
+      return kernels->store_sums[size_bytes == 2 ? 1 : 0](words, count, to);
+    on_keys_.store(words, count, keying_, to);
+    for (uint32_t i = 0; saturates && i < count; ++i)
+      store_bits(to + i * size_bytes, bits_of_word(words[i]), size_bytes);
+  }
+
+  int32_t best_key(const Chunk& chunk) {
+    const size_t count = size_t{chunk.repeats} * lanes.per_repeat;
+    if (dtype_ != DType::kUint16 && dtype_ != DType::kUint32)
+      return on_keys_.best(chunk.data, count, keying_);
+    const auto* keys = reinterpret_cast<const int32_t*>(words_of(chunk));
+    return *std::max_element(keys, keys + count);
   }
   // Saturation applies to each repeat's result before repeats are compared. All NaNs rank alike.
   int32_t rank_of(int32_t key) const {
@@ -310,12 +323,13 @@ void reduce_groups(const Instruction& instruction) {
   alignas(64) std::byte results[kChunkRepeats * kRepeatBytes / 2];
   reducer.for_each_chunk(kChunkRepeats, [&](const Chunk& chunk) {
     reducer.fold(reducer.words_of(chunk), chunk.repeats, group_lanes);
-    const uint32_t count = chunk.repeats * reducer.lanes.per_repeat >> group_shift;
-    if (!sums) {
-      for (uint32_t i = 0; i < count; ++i)
-        store_bits(results + i * size_bytes, reducer.bits_of_word(reducer.words[i]), size_bytes);
-    } else {
-      kernels->store_sums[size_bytes == 2 ? 1 : 0](reducer.words, count, results);
+    const uint32_t lane_count = chunk.repeats * reducer.lanes.per_repeat;
+    reducer.store_results(lane_count >> group_shift, results);
+    const uint64_t lane_end = uint64_t{chunk.first_repeat} * reducer.lanes.per_repeat + lane_count;
+    if (args.dst_repeat_bytes == run_bytes && lane_end <= reducer.lanes.count) {
+      std::memcpy(instruction.operands[0].address + size_t{chunk.first_repeat} * run_bytes, results,
+                  size_t{chunk.repeats} * run_bytes);
+      return;
     }
     for (uint32_t i = 0; i < chunk.repeats; ++i) {
       const uint32_t repeat = chunk.first_repeat + i;

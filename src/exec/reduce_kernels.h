@@ -40,12 +40,15 @@ struct ReduceKernels {
   // This and `keys` are indexed by whether the type has 16 bits.
   void (*store_sums[2])(const uint32_t* in, size_t count, std::byte* out);
 
-  // These read whole repeats and no more.
+  // Those that read a source read whole repeats and no more.
   struct OnKeys {
     void (*make)(const std::byte* in, size_t count, const Keying& keying, uint32_t* out);
+    // Not for unsigned types.
     int32_t (*best)(const std::byte* in, size_t count, const Keying& keying);
     // The first lane whose key is at least `key`, which must exist.
     size_t (*find)(const std::byte* in, const Keying& keying, int32_t key);
+    // Writes the values that keys stand for, with one pattern for every NaN.
+    void (*store)(const uint32_t* in, size_t count, const Keying& keying, std::byte* out);
   } keys[2];
 };
 

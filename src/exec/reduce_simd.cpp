@@ -92,19 +92,50 @@ void make_keys(const std::byte* in, size_t count, const Keying& shared, uint32_t
     hn::StoreU(hn::BitCast(Words(), load_keys<Bits>(in, i, keying)), Words(), out + i);
 }
 
+// Among the patterns of one sign, the best key is at one end or the other. So it belongs to the
+// least or the greatest as signed numbers, or to the greatest as unsigned ones: the least positive
+// pattern can be best only if none is negative.
 template <typename Bits>
 int32_t best_key(const std::byte* in, size_t count, const Keying& keying) {
-  const Keys keys;
-  const size_t lanes = hn::Lanes(keys);
-  auto best = hn::Set(keys, INT32_MIN);
-  for (size_t i = 0; i < count; i += 4 * lanes) {
-    const auto low =
-        hn::Max(load_keys<Bits>(in, i, keying), load_keys<Bits>(in, i + lanes, keying));
-    const auto high = hn::Max(load_keys<Bits>(in, i + 2 * lanes, keying),
-                              load_keys<Bits>(in, i + 3 * lanes, keying));
-    best = hn::Max(best, hn::Max(low, high));
+  const hn::CappedTag<Bits, kFoldWords / 2 / sizeof(Bits)> du;
+  const hn::RebindToSigned<decltype(du)> di;
+  const auto* first = reinterpret_cast<const Bits*>(in);
+  auto top = hn::LoadU(du, first);
+  auto least = hn::BitCast(di, top);
+  auto greatest = least;
+  for (size_t i = 0; i < count; i += 2 * hn::Lanes(du)) {
+    const auto a = hn::LoadU(du, first + i);
+    const auto b = hn::LoadU(du, first + i + hn::Lanes(du));
+    top = hn::Max(top, hn::Max(a, b));
+    least = hn::Min(least, hn::Min(hn::BitCast(di, a), hn::BitCast(di, b)));
+    greatest = hn::Max(greatest, hn::Max(hn::BitCast(di, a), hn::BitCast(di, b)));
   }
-  return hn::GetLane(hn::MaxOfLanes(keys, best));
+  const int32_t ends[] = {keying.key_of(hn::GetLane(hn::MaxOfLanes(du, top))),
+                          keying.key_of(hn::GetLane(hn::MinOfLanes(di, least))),
+                          keying.key_of(hn::GetLane(hn::MaxOfLanes(di, greatest)))};
+  return HWY_MAX(ends[0], HWY_MAX(ends[1], ends[2]));
+}
+
+template <typename Bits>
+void store_keyed(const uint32_t* in, size_t count, const Keying& shared, std::byte* out) {
+  const Keying keying = shared;
+  const Keys keys;
+  const auto set = [&](uint32_t word)
+                       HWY_ATTR { return hn::Set(keys, static_cast<int32_t>(word)); };
+  for (size_t i = 0; i < count; i += hn::Lanes(keys)) {
+    const auto key = hn::BitCast(keys, hn::LoadU(Words(), in + i));
+    const auto ordered = hn::Xor(hn::Add(key, set(keying.bias)), set(keying.flip));
+    const auto number =
+        hn::Xor(ordered, hn::And(hn::BroadcastSignBit(ordered), set(keying.negative_flip)));
+    const auto word = hn::IfThenElse(hn::Gt(key, set(keying.best_number)), set(INT32_MAX), number);
+    const hn::Rebind<hwy::MakeSigned<Bits>, Keys> stored;
+    auto* to = reinterpret_cast<hwy::MakeSigned<Bits>*>(out) + i;
+    if constexpr (sizeof(Bits) == 2) {
+      hn::StoreU(hn::DemoteTo(stored, hn::ShiftRight<16>(word)), stored, to);
+    } else {
+      hn::StoreU(word, stored, to);
+    }
+  }
 }
 
 template <typename Bits>
@@ -125,8 +156,8 @@ const ReduceKernels* reduce_kernels() {
        fold<kBestKey, 3>},
       widen_halves,
       {store_sums<FloatFormat>, store_sums<HalfFormat>},
-      {{make_keys<uint32_t>, best_key<uint32_t>, find_key<uint32_t>},
-       {make_keys<uint16_t>, best_key<uint16_t>, find_key<uint16_t>}}};
+      {{make_keys<uint32_t>, best_key<uint32_t>, find_key<uint32_t>, store_keyed<uint32_t>},
+       {make_keys<uint16_t>, best_key<uint16_t>, find_key<uint16_t>, store_keyed<uint16_t>}}};
   return &kKernels;
 }
 

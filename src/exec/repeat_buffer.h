@@ -24,10 +24,29 @@ void for_each_repeat_piece(const Lanes& lanes, const Operand& operand, uint32_t 
   });
 }
 
+// These two are written out because g++ would use string instructions, which are slow to start.
+inline void fill_repeat(void* buffer, uint64_t word) {
+  const uint64_t pair[] = {word, word};
+#pragma GCC unroll 16
+  for (size_t at = 0; at < kRepeatBytes; at += sizeof pair)
+    std::memcpy(static_cast<std::byte*>(buffer) + at, pair, sizeof pair);
+}
+
+inline void copy_piece(std::byte* to, const std::byte* from, uint32_t size_bytes) {
+  constexpr uint32_t kStep = 16;
+  if (size_bytes < kStep) {
+    std::memmove(to, from, size_bytes);
+    return;
+  }
+  for (uint32_t at = 0; at + kStep < size_bytes; at += kStep)
+    std::memcpy(to + at, from + at, kStep);
+  std::memcpy(to + size_bytes - kStep, from + size_bytes - kStep, kStep);
+}
+
 inline void load_repeat(const Lanes& lanes, const Operand& operand, uint32_t repeat, void* buffer) {
   for_each_repeat_piece(lanes, operand, repeat,
                         [&](std::byte* from, uint32_t at, uint32_t size_bytes) {
-                          std::memcpy(static_cast<std::byte*>(buffer) + at, from, size_bytes);
+                          copy_piece(static_cast<std::byte*>(buffer) + at, from, size_bytes);
                         });
 }
 
@@ -35,7 +54,7 @@ inline void store_repeat(const Lanes& lanes, const Operand& operand, uint32_t re
                          const void* buffer) {
   for_each_repeat_piece(lanes, operand, repeat,
                         [&](std::byte* to, uint32_t at, uint32_t size_bytes) {
-                          std::memcpy(to, static_cast<const std::byte*>(buffer) + at, size_bytes);
+                          copy_piece(to, static_cast<const std::byte*>(buffer) + at, size_bytes);
                         });
 }
 

@@ -38,13 +38,13 @@ class SideReader {
     uint64_t word = instruction.scalar;
     if (operand != nullptr) std::memcpy(&word, operand->address, bits / 8);
     for (uint32_t filled = bits; filled < 64; filled *= 2) word |= word << filled;
-    std::ranges::fill(buffer_, word);
+    fill_repeat(buffer_, word);
   }
 
   Repeats in_place() { return tensor_ != nullptr ? repeats_of(*tensor_) : buffered(); }
   Repeats load(uint32_t repeat) {
     if (tensor_ == nullptr) return buffered();
-    std::ranges::fill(buffer_, 0);
+    fill_repeat(buffer_, 0);
     load_repeat(lanes_, *tensor_, repeat, buffer_);
     return buffered();
   }

@@ -24,18 +24,19 @@ void sort32(const Instruction& instruction) {
     int32_t keys[kSortedRecords];
     for (size_t i = 0; i < kSortedRecords; ++i)
       keys[i] = key_at<Bits>(args.scores + (first + i) * sizeof(Bits));
+    // Counting the records that go before each has no branch to mispredict, and compiles to SIMD.
+    constexpr int32_t kCount = kSortedRecords;
+    int32_t places[kCount] = {};
+    for (int32_t other = 0; other < kCount; ++other) {
+      const int32_t key = keys[other];
+      for (int32_t i = 0; i < kCount; ++i) places[i] += key > keys[i] - (other < i ? 1 : 0) ? 1 : 0;
+    }
     const auto* scores = instruction.operands[1].data<const Bits>() + first;
     const auto* indices = instruction.operands[2].data<const uint32_t>() + first;
     // The two bytes that the manual reserves after a half are 0: our choice.
     uint64_t records[kSortedRecords];
-    for (size_t i = 0; i < kSortedRecords; ++i) {
-      // Counting has no branch to mispredict, and compilers make it SIMD.
-      uint32_t place = 0;
-      const int32_t own = keys[i];
-      for (const int32_t key : keys) place += key > own ? 1 : 0;
-      for (size_t earlier = 0; earlier < i; ++earlier) place += keys[earlier] == own ? 1 : 0;
-      records[place] = uint64_t{indices[i]} << 32 | scores[i];
-    }
+    for (size_t i = 0; i < kSortedRecords; ++i)
+      records[places[i]] = uint64_t{indices[i]} << 32 | scores[i];
     std::memcpy(instruction.operands[0].address + first * kRecordBytes, records, sizeof records);
   }
 }

@@ -37,10 +37,11 @@ struct ReduceRules {
 };
 
 // Manual: the constraints of ReduceSum, ReduceMax, ReduceDataBlock and ReducePairElem.
-constexpr ReduceRules reduce_rules(Arch arch) {
-  constexpr ReduceRules kRules[kArchCount] = {{false, true, true, SumOrder::kInSequence, 0},
-                                              {true, false, false, SumOrder::kTree, 1024}};
-  return kRules[static_cast<size_t>(arch)];
+inline constexpr ReduceRules kReduceRules[kArchCount] = {
+    {false, true, true, SumOrder::kInSequence, 0}, {true, false, false, SumOrder::kTree, 1024}};
+
+constexpr const ReduceRules& reduce_rules(Arch arch) {
+  return kReduceRules[static_cast<size_t>(arch)];
 }
 
 inline constexpr Range kReduceMaskRange{"mask", "elements", {0, INT32_MAX}};

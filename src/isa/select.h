@@ -45,10 +45,11 @@ struct CompareRules {
 };
 
 // Manual: Compare, Compares and the appendix's tables of edge values.
-constexpr CompareRules compare_rules(Arch arch) {
-  constexpr CompareRules kRules[kArchCount] = {{false, false, {DType::kInt32}, {DType::kInt32}},
-                                               {true, true, {}, {DType::kDouble}}};
-  return kRules[static_cast<size_t>(arch)];
+inline constexpr CompareRules kCompareRules[kArchCount] = {
+    {false, false, {DType::kInt32}, {DType::kInt32}}, {true, true, {}, {DType::kDouble}}};
+
+constexpr const CompareRules& compare_rules(Arch arch) {
+  return kCompareRules[static_cast<size_t>(arch)];
 }
 
 inline constexpr Range kComparisonRange{"cmpMode", "", {0, 5}};
