@@ -5,6 +5,7 @@
 
 #include "ascsim/abi/special_register.h"
 #include "ascsim/number_types.h"
+#include "basic_api/kernel_operator_vec_duplicate_intf.h"
 #include "kernel_tensor.h"
 
 namespace AscendC {

@@ -4,6 +4,7 @@
 #include "api/cast/reference.h"
 #include "ascsim/legacy/cast.h"
 #include "ascsim/special_registers.h"
+#include "basic_api/kernel_operator_limits_intf.h"
 #include "basic_api/kernel_operator_vec_mulcast_intf.h"
 #include "support/tensors.h"
 
@@ -248,6 +249,14 @@ TEST(MulsCast, TakesTheScalarOnEitherSideAndRoundsTiesAway) {
     AscendC::MulsCast<AscendC::BinaryDefaultType, AscendC::BinaryDefaultType, kScalarFirst>(
         dst, factors[0], src, 2);
     EXPECT_TRUE(starts_with(dst, {3074, -18}));
+  });
+}
+
+TEST(NumericLimits, FillsATensor) {
+  run_clean(Arch::k3510, [] {
+    const auto dst = slot<half>(0);
+    AscendC::NumericLimits<half>::NegativeInfinity(dst, 2);
+    EXPECT_TRUE(starts_with(dst, {-kInf, -kInf, 0}));
   });
 }
 
