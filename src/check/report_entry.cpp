@@ -49,6 +49,9 @@ ReportEntry resolve_finding(const Finding& finding, Symbolizer& symbolizer) {
       if (frame.line != 0 || stack.empty()) stack.push_back(std::move(frame));
     }
   }
+  // The driver turns a kernel's body into a lambda.
+  if (!finding.kernel.empty() && !stack.empty() && stack.back().function == "operator()")
+    stack.back().function = finding.kernel;
   ReportEntry entry{.kind = finding.kind,
                     .severity = finding.severity,
                     .message = finding.message,

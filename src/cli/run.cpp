@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "check/report_file.h"
+#include "check/suppress.h"
 #include "cli/command.h"
 #include "driver/build.h"
 #include "machine/options.h"
@@ -16,12 +18,28 @@ constexpr Option kRunOptions[] = {
     {"--schedule", "SEED", "Vary the order in which cores run", "ASCSIM_SCHEDULE"},
     {"--fill", "zero|poison", "What fresh global memory holds", "ASCSIM_FILL"},
     {"--poll-limit", "N", "Fruitless reads that count as a deadlock", "ASCSIM_POLL_LIMIT"},
-    {"--report", "FILE", "Also write the findings here, as JSON", "ASCSIM_REPORT"},
-    {"--suppress", "RULES", "Findings to leave out", "ASCSIM_SUPPRESS"},
+    {"--report", "FILE", "Also write the findings here, as JSON or .sarif", "ASCSIM_REPORT"},
+    {"--suppress", "RULES", "Findings to leave out: KIND:FILE:LINE,... or a file",
+     "ASCSIM_SUPPRESS"},
 };
+
+// Every process of the command adds to one report, from whichever directory it runs in.
+void share_report_settings(const RunOptions& options) {
+  parse_suppressions(options.suppressions);
+  if (std::error_code ignored; driver::fs::is_regular_file(options.suppressions, ignored)) {
+    setenv("ASCSIM_SUPPRESS", driver::fs::absolute(options.suppressions).c_str(), 1);
+  }
+  if (options.report_path.empty() || is_report_stream(options.report_path)) return;
+  write_report(options.report_path, {},
+               driver::environment_value("ASCSIM_REPORT_APPEND") == "on" ? ReportWrite::kAppend
+                                                                         : ReportWrite::kReplace);
+  setenv("ASCSIM_REPORT", driver::fs::absolute(options.report_path).c_str(), 1);
+  setenv("ASCSIM_REPORT_APPEND", "on", 1);
+}
 
 int run_program(const Arguments& arguments) {
   const RunOptions options = options_from_environment();
+  share_report_settings(options);
   for (const auto& [name, value] : driver::toolkit_environment()) {
     setenv(name.c_str(), value.c_str(), 1);
   }

@@ -5,12 +5,11 @@
 #include <cstdlib>
 
 #include "ascsim/abi/core.h"
+#include "runtime/launch.h"
+#include "runtime/platform.h"
 
 namespace ascsim::abi {
 namespace {
-
-// What GetLibApiWorkSpaceSize gives.
-constexpr size_t kSystemPartOfWorkspaceBytes = size_t{16} << 20;
 
 thread_local LaunchConfig* innermost_config = nullptr;
 
@@ -35,6 +34,7 @@ KernelKind kind_for_key(const KernelRecord& record, uint64_t tiling_key) {
 void push_launch(LaunchConfig& config) {
   if (in_kernel()) unsupported("a launch with <<<>>> from inside a kernel");
   config.outer = innermost_config;
+  config.site = __builtin_return_address(0);
   innermost_config = &config;
 }
 
@@ -54,30 +54,30 @@ void enter_kernel(const KernelRecord& record, const char* name, const void* clos
     std::_Exit(2);
   }
   config->taken = true;
-  config->status =
-      launch({.arch = static_cast<Arch>(record.arch),
-              .kind = kind_for_key(record, config->tiling_key),
-              .auto_sync = (record.options & kernel_option::kNoAutoSync) == 0,
-              .reserve_api_ub = (record.options & kernel_option::kNoApiUb) == 0,
-              .reserve_vf_stack_ub = (record.options & kernel_option::kNoVfStackUb) == 0,
-              .flush_cache_at_exit = (record.options & kernel_option::kNoCacheFlush) == 0,
-              .name = name,
-              .blocks = config->blocks,
-              .dynamic_ub_bytes = config->dynamic_ub_bytes,
-              .stream = config->stream,
-              .cube_entry = record.cube_entry,
-              .vector_entry = record.vector_entry,
-              .arguments = record.copy(closure),
-              .release = record.release,
-              .tiling_key = config->tiling_key,
-              .system_workspace = config->system_workspace});
+  config->status = runtime::launch_from(
+      config->site, {.arch = static_cast<Arch>(record.arch),
+                     .kind = kind_for_key(record, config->tiling_key),
+                     .auto_sync = (record.options & kernel_option::kNoAutoSync) == 0,
+                     .reserve_api_ub = (record.options & kernel_option::kNoApiUb) == 0,
+                     .reserve_vf_stack_ub = (record.options & kernel_option::kNoVfStackUb) == 0,
+                     .flush_cache_at_exit = (record.options & kernel_option::kNoCacheFlush) == 0,
+                     .name = name,
+                     .blocks = config->blocks,
+                     .dynamic_ub_bytes = config->dynamic_ub_bytes,
+                     .stream = config->stream,
+                     .cube_entry = record.cube_entry,
+                     .vector_entry = record.vector_entry,
+                     .arguments = record.copy(closure),
+                     .release = record.release,
+                     .tiling_key = config->tiling_key,
+                     .system_workspace = config->system_workspace});
 }
 
 void* take_system_workspace(void* workspace) {
   LaunchConfig* config = in_kernel() ? nullptr : waiting_config();
   if (config == nullptr || workspace == nullptr) return workspace;
   config->system_workspace = workspace;
-  return static_cast<std::byte*>(workspace) + kSystemPartOfWorkspaceBytes;
+  return static_cast<std::byte*>(workspace) + runtime::kSystemWorkspaceBytes;
 }
 
 }  // namespace ascsim::abi

@@ -1,4 +1,4 @@
-#include "ascsim/abi/launch.h"
+#include "runtime/launch.h"
 
 #include <fmt/core.h>
 
@@ -79,10 +79,14 @@ void submit_kernel(HostCall& call, const std::shared_ptr<QueuedKernel>& queued) 
 }
 
 }  // namespace
+
+int launch_from(Site site, const KernelLaunch& kernel) {
+  const auto queued = std::make_shared<QueuedKernel>(kernel);
+  return host_call("the kernel launch", site, [&](HostCall& call) { submit_kernel(call, queued); });
+}
+
 }  // namespace ascsim::runtime
 
 int ascsim::abi::launch(const KernelLaunch& kernel) {
-  const auto queued = std::make_shared<runtime::QueuedKernel>(kernel);
-  return runtime::host_call("the kernel launch", __builtin_return_address(0),
-                            [&](runtime::HostCall& call) { runtime::submit_kernel(call, queued); });
+  return runtime::launch_from(__builtin_return_address(0), kernel);
 }

@@ -15,6 +15,7 @@ struct LaunchConfig {
   LaunchConfig* outer = nullptr;  // the library's
   int status = 0;                 // the aclError of the launch
   bool taken = false;
+  const void* site = nullptr;  // the library's: where the launch is written
 };
 
 // A statement in a kernel that bears on its kind.
