@@ -55,3 +55,11 @@ template <typename T>
 inline constexpr bool is_floating_point_v = is_floating_point<T>::value;
 
 }  // namespace AscendC::Std
+
+namespace AscendC {
+
+// The older name of Std::conditional.
+template <bool condition, typename T, typename U>
+using Conditional = std::conditional<condition, T, U>;
+
+}  // namespace AscendC
