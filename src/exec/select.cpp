@@ -69,10 +69,11 @@ void compare_plainly(Relation relation, Repeats left, Repeats right, uint32_t re
     const auto* b = reinterpret_cast<const T*>(right.first + repeat * right.step_bytes);
     for (size_t first = 0; first < kRepeatBytes / sizeof(T); first += 8) {
       uint32_t byte = 0;
-      for (size_t i = first; i < first + 8; ++i)
-        byte |=
-            ((if_less & (a[i] < b[i])) | (if_equal & (a[i] == b[i])) | (if_greater & (a[i] > b[i])))
-            << (i - first);
+      for (size_t i = first; i < first + 8; ++i) {
+        const bool holds =
+            (if_less && a[i] < b[i]) || (if_equal && a[i] == b[i]) || (if_greater && a[i] > b[i]);
+        byte |= (holds ? 1U : 0U) << (i - first);
+      }
       *bits++ = static_cast<std::byte>(byte);
     }
   }
