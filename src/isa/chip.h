@@ -58,9 +58,10 @@ const char* name_of(Memory memory);
 const char* name_of(Pipe pipe);
 
 // Where an operand in this memory may start, unless its API says otherwise.
+inline constexpr uint16_t kAlignmentBytes[kMemoryCount] = {1, 32, 32, 512, 512, 64, 64, 64, 1};
+
 constexpr uint16_t alignment_of(Memory memory) {
-  constexpr uint16_t kBytes[kMemoryCount] = {1, 32, 32, 512, 512, 64, 64, 64, 1};
-  return kBytes[static_cast<size_t>(memory)];
+  return kAlignmentBytes[static_cast<size_t>(memory)];
 }
 
 }  // namespace ascsim

@@ -10,12 +10,11 @@ namespace ascsim {
 
 inline constexpr size_t kDTypeCount = static_cast<size_t>(DType::kFloat4x2E1M2) + 1;
 
-// An opaque element counts as a byte.
-constexpr uint32_t bits_of(DType dtype) {
-  constexpr uint8_t kBits[kDTypeCount] = {8,  1,  8,  4,  8,  8,  16, 16, 32, 32, 64, 64,
-                                          16, 16, 32, 64, 32, 64, 8,  8,  8,  8,  8,  8};
-  return kBits[static_cast<size_t>(dtype)];
-}
+// An opaque element counts as a byte. Inside bits_of, g++ would rebuild this table at each call.
+inline constexpr uint8_t kDTypeBits[kDTypeCount] = {8,  1,  8,  4,  8,  8,  16, 16, 32, 32, 64, 64,
+                                                    16, 16, 32, 64, 32, 64, 8,  8,  8,  8,  8,  8};
+
+constexpr uint32_t bits_of(DType dtype) { return kDTypeBits[static_cast<size_t>(dtype)]; }
 
 constexpr uint64_t bytes_of(DType dtype, uint64_t count_elements = 1) {
   return (count_elements * bits_of(dtype) + 7) / 8;

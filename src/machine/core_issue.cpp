@@ -31,6 +31,14 @@ bool footprints_may_meet(const Instruction& a, const Instruction& b) {
   return false;
 }
 
+// One aligned run inside UB, as most operands are. These need no call to Core::locate.
+bool is_sound_run(const Operand& operand, const std::byte* ub, uint64_t ub_bytes) {
+  const uint64_t offset =
+      reinterpret_cast<uintptr_t>(operand.address) - reinterpret_cast<uintptr_t>(ub);
+  return operand.memory == Memory::kUb && operand.is_one_run() && offset < ub_bytes &&
+         operand.run_bytes <= ub_bytes - offset && (offset & (operand.alignment - 1U)) == 0;
+}
+
 Instruction scalar_instruction(const TensorRef& tensor, uint64_t offset_bytes, uint64_t size_bytes,
                                Access access, const char* api, Site site) {
   static constexpr ApiRow kRow{.name = "scalar access",
@@ -87,8 +95,16 @@ void Core::run(Instruction& instruction) {
   }
   const Allocation* allocations[kMaxOperands];
   const Operand* global = nullptr;
+  const std::byte* ub = block_.memory.base(Memory::kUb, seat_);
+  const uint64_t ub_bytes = memory_bytes_[static_cast<size_t>(Memory::kUb)];
   for (size_t i = 0; i < instruction.operand_count; ++i) {
     const Operand& operand = instruction.operands[i];
+    if (is_sound_run(operand, ub, ub_bytes)) [[likely]] {
+      if (writes(operand.access))
+        block_.memory.note_use(operand.address, operand.address + operand.run_bytes);
+      allocations[i] = nullptr;
+      continue;
+    }
     if (operand.shape == Shape::kIndexed) [[unlikely]]
       locate(instruction, instruction.operands[operand.source]);
     allocations[i] = locate(instruction, operand);

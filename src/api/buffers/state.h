@@ -98,7 +98,7 @@ struct PipeState {
 // A call that issues no instruction.
 class BufferCall {
  public:
-  BufferCall(const char* api, Site site)
+  [[gnu::always_inline]] BufferCall(const char* api, Site site)
       : core(current_core(api, site)),
         state(core.state<PipeState>()),
         site(core.user_site(site)),
