@@ -61,5 +61,7 @@ namespace AscendC {
 // The older name of Std::conditional.
 template <bool condition, typename T, typename U>
 using Conditional = std::conditional<condition, T, U>;
+template <typename T, typename U>
+using IsSameType = std::is_same<T, U>;
 
 }  // namespace AscendC
