@@ -129,8 +129,8 @@ void abi::sync_all(bool vector_only, Pipe signalling, Pipe waiting) {
         Kind::kDeadlock,
         "with isAIVOnly = false waits for both kinds of core, and this kernel starts only one");
   }
-  const uint32_t cores = vector_only ? cores_of_this_kind(core)
-                                     : core.identity().block_count * (seats.end - seats.first);
+  const uint32_t cores =
+      vector_only ? cores_of_this_kind(core) : core.identity().block_count * seats.count();
   const Channel channel{Channel::kWholeLaunch, kSyncAllCores, vector_only, cores, cores};
   if (signalling == Pipe::kAll) core.barrier(Pipe::kAll, call.site());
   send_signal(core, signalling == Pipe::kAll ? Pipe::kS : signalling, channel, number_of(core),

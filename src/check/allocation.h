@@ -24,6 +24,11 @@ struct Allocation {
   bool freed = false;
   // Null if the host can write here unseen, so that every byte must count as written.
   std::unique_ptr<WrittenBits> written = nullptr;
+  // Marks the bytes that the running launch has written. Null only for memory that is freed.
+  std::unique_ptr<WrittenBits> written_in_launch = nullptr;
+  std::byte fresh_byte{0};
+  // A kernel has stored padding here, so a byte can be unwritten and yet not be `fresh_byte`.
+  mutable bool holds_unwritten_lanes = false;
 };
 
 }  // namespace ascsim

@@ -16,6 +16,7 @@ struct StridedRange {
   uint64_t count = 1;
 
   uintptr_t end() const { return begin + (count - 1) * stride_bytes + run_bytes; }
+  bool operator==(const StridedRange&) const = default;
 };
 
 // The first run of bytes that both cover.
@@ -27,6 +28,8 @@ struct GlobalFootprint {
   const char* api;
   Access access;
   bool atomic;
+
+  bool operator==(const GlobalFootprint&) const = default;
 };
 
 }  // namespace ascsim

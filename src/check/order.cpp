@@ -67,7 +67,13 @@ void Order::barrier_all() {
   clocks_.fill(Clock(clock(Pipe::kS)));
 }
 
+void Order::spread_scalar_clock() {
+  for (size_t pipe = 1; pipe < kPipeCount; ++pipe)
+    acquire(static_cast<Pipe>(pipe), clock(Pipe::kS));
+}
+
 void Order::write_back() {
+  order(Pipe::kS, Pipe::kS);
   clocks_[static_cast<size_t>(Pipe::kS)].own.of[kWriteBackLane] = epochs_.of[kWriteBackLane]++;
 }
 
@@ -85,6 +91,8 @@ void Order::join_others(Clock& clock, const OtherCores& from) {
 OtherCores Order::send(Pipe pipe, bool leaves_block) {
   Clock signal;
   release(pipe, signal);
+  // The scalar pipe issued the signal, so its loads are over; its stores count once written back.
+  if (pipe != Pipe::kS) signal.own[Pipe::kS] = epochs_[Pipe::kS]++;
   OtherCores message = signal.others != nullptr ? *signal.others : OtherCores{};
   message.in_block[core_ % kCoresPerBlock].join(signal.own);
   if (!leaves_block) return message;

@@ -36,6 +36,8 @@ class Order {
   // A flag that is set and waited for at once, or a barrier if the pipes are the same.
   void order(Pipe from, Pipe to);
   void barrier_all();
+  // What the scalar pipe knows holds for all that it issues from now on.
+  void spread_scalar_clock();
   // Scalar stores to GM are stamped with this, as they count only once written back.
   Epoch write_back_epoch() const { return epochs_.of[kWriteBackLane]; }
   void write_back();

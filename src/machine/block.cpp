@@ -49,7 +49,7 @@ void Block::recycle(std::unique_ptr<Block> block) {
   idle.by_arch[static_cast<size_t>(block->arch_)].push_back(std::move(block));
 }
 
-Block::Block(Arch arch) : memory(arch), arch_(arch) {}
+Block::Block(Arch arch) : memory(arch), shadow(arch), arch_(arch) {}
 
 Block::~Block() = default;
 
@@ -58,6 +58,7 @@ void Block::start(Launch& launch, int64_t index) {
   failed_ = wrote = false;
   fruitless_reads = 0;
   memory.poison();
+  if (launch.options.check) shadow.reset();
   running_.clear();
   const Seats seats = seats_of(launch.kernel.kind);
   for (uint32_t seat = seats.first; seat < seats.end; ++seat) {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "check/shadow.h"
 #include "machine/chip_memory.h"
 #include "machine/core.h"
 
@@ -14,6 +15,7 @@ namespace ascsim {
 struct Seats {
   uint32_t first, end;
 
+  uint32_t count() const { return end - first; }
   bool has_cube() const { return first == 0; }
   uint32_t vector_cores() const { return end - 1; }
 };
@@ -41,6 +43,7 @@ class Block {
   std::span<Core* const> cores() const { return running_; }
 
   ChipMemory memory;
+  BlockShadow shadow;
   // Since the scheduler last looked.
   bool wrote = false;
   uint64_t fruitless_reads = 0;

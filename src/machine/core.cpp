@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "check/core_checker.h"
+#include "check/core_races.h"
 #include "check/report.h"
 #include "exec/executor.h"
 #include "machine/launch.h"
@@ -81,10 +82,7 @@ uint64_t Core::usable_bytes(Memory memory) const {
 }
 
 std::string Core::name() const {
-  if (!is_mixed_kernel()) return fmt::format("block {}", identity_.block);
-  if (identity_.kind == CoreKind::kCube)
-    return fmt::format("block {} (cube core)", identity_.block);
-  return fmt::format("block {} (vector core {})", identity_.block, identity_.sub_block);
+  return name_of_core(identity_.block * kCoresPerBlock + seat_, is_mixed_kernel());
 }
 
 void Core::start(Launch& launch, int64_t block_index) {
@@ -110,9 +108,17 @@ void Core::start(Launch& launch, int64_t block_index) {
   output_.clear();
   checker_ = nullptr;
   if (launch.options.check) {
-    if (checker_storage_ == nullptr) checker_storage_ = std::make_unique<CoreChecker>();
+    if (checker_storage_ == nullptr) checker_storage_ = std::make_unique<CoreChecker>(buffers);
     checker_ = checker_storage_.get();
-    checker_->order.reset(block_index * kCoresPerBlock + seat_);
+    checker_->shadow = &block_.shadow;
+    checker_->launch = &launch.checker;
+    checker_->findings = &findings_;
+    checker_->record = [this](Finding finding) { record(std::move(finding)); };
+    checker_->auto_sync = kernel.auto_sync && identity_.kind == CoreKind::kVector;
+    checker_->in_order_pipes = {Pipe::kS};
+    if (kernel.auto_sync || architecture(kernel.arch).orders_vector_pipe)
+      checker_->in_order_pipes |= {Pipe::kV};
+    checker_->start(block_index * kCoresPerBlock + seat_);
   }
   pause_ = Pause::kReady;
   fiber_.start([](void* core) { static_cast<Core*>(core)->run_body(); }, this);
@@ -149,11 +155,15 @@ void Core::run_body() {
 void Core::finish() {
   for (const auto& action : std::exchange(exit_actions_, {})) action();
   drain(Pipe::kAll);
-  if (checking()) report_raised_events();
+  if (checking()) {
+    report_raised_events();
+    checker_->finish(kernel().flush_cache_at_exit);
+  }
   pause_ = Pause::kFinished;
 }
 
 void Core::retire() {
+  if (checking()) checker_->retire();
   pipes_.clear();
   exit_actions_.clear();
   queued_instructions_.clear();

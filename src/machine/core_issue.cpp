@@ -74,6 +74,7 @@ Instruction scalar_instruction(const TensorRef& tensor, uint64_t offset_bytes, u
 }  // namespace
 
 void Core::issue_slowly(Instruction& instruction) {
+  if (checking()) checker_->issue(instruction);
   if (!pipes_.holds(instruction.pipe)) return run(instruction);
   const auto copy = std::make_shared<Instruction>(instruction);
   std::erase_if(queued_instructions_, [](const auto& queued) { return queued.expired(); });
@@ -130,8 +131,7 @@ void Core::execute_atomically(const Instruction& instruction,
   execute(instruction, allocations);
 }
 
-inline void Core::execute(const Instruction& instruction,
-                          const Allocation* const* /*allocations*/) {
+inline void Core::execute(const Instruction& instruction, const Allocation* const* allocations) {
   const Execute executor = executors_->find(instruction.op, instruction.dtype);
   if (executor == nullptr) [[unlikely]] {
     fail({.kind = Kind::kUnsupported,
@@ -139,7 +139,7 @@ inline void Core::execute(const Instruction& instruction,
           .message = fmt::format("{} on {} is not implemented in ascsim", instruction.row->name,
                                  name_of(instruction.dtype))});
   }
-  executor(instruction);
+  checking() ? checker_->run(instruction, allocations, executor) : executor(instruction);
 }
 
 void Core::note_write() {
@@ -197,7 +197,7 @@ std::byte* Core::scalar_access(const TensorRef& tensor, uint64_t offset_bytes, u
   }
   if (pipes_.any_held()) [[unlikely]]
     wait_for_conflicting_work(instruction);
-  locate(instruction, operand);
+  const Allocation* allocation = locate(instruction, operand);
   if (access == ScalarAccess::kReference && tensor.memory != Memory::kGm) {
     block_.memory.note_use(operand.address, operand.address + size_bytes);
   }
@@ -209,7 +209,7 @@ std::byte* Core::scalar_access(const TensorRef& tensor, uint64_t offset_bytes, u
   }
   if (tensor.memory == Memory::kGm && launch_->should_yield()) [[unlikely]]
     suspend(Pause::kReady);
-  return operand.address;
+  return checking() ? checker_->scalar_access(instruction, allocation, access) : operand.address;
 }
 
 const std::byte* Core::read_register(Register which, uint32_t size_bytes, const char* api,
@@ -232,9 +232,13 @@ const std::byte* Core::inspect(const TensorRef& tensor, uint64_t size_bytes, con
 void Core::expose(const TensorRef& tensor) {
   if (tensor.memory == Memory::kGm) return;
   std::byte* base = memory_base(tensor.memory);
-  block_.memory.note_use(base, base + memory_bytes_[static_cast<size_t>(tensor.memory)]);
+  const std::byte* end = base + memory_bytes_[static_cast<size_t>(tensor.memory)];
+  block_.memory.note_use(base, end);
+  if (checking()) checker_->expose(tensor, end);
 }
 
-void Core::clean_data_cache(const void* /*address*/, Site /*site*/) {}
+void Core::clean_data_cache(const void* address, Site /*site*/) {
+  if (checking()) checker_->clean_data_cache(address);
+}
 
 }  // namespace ascsim

@@ -43,9 +43,12 @@ std::byte* GlobalMemory::allocate(uint64_t size_bytes, Allocation::Origin origin
   const bool on_device = origin == Allocation::Origin::kDevice;
   if (on_device && options.poison_global_memory) {
     std::memset(address, static_cast<int>(kPoison), allocation->padded_bytes);
+    allocation->fresh_byte = kPoison;
   }
   if (track_writes && options.check)
     allocation->written = std::make_unique<WrittenBits>(size_bytes);
+
+  allocation->written_in_launch = std::make_unique<WrittenBits>(size_bytes);
 
   const std::lock_guard lock(mutex_);
   if (on_device) device_bytes_ += size_bytes;
@@ -56,7 +59,8 @@ std::byte* GlobalMemory::allocate(uint64_t size_bytes, Allocation::Origin origin
 void GlobalMemory::borrow(std::byte* address, uint64_t size_bytes, Site site) {
   const std::lock_guard lock(mutex_);
   allocations_[address] = std::make_shared<Allocation>(
-      Allocation{address, size_bytes, size_bytes, Allocation::Origin::kBorrowed, site});
+      Allocation{address, size_bytes, size_bytes, Allocation::Origin::kBorrowed, site, nullptr,
+                 false, nullptr, std::make_unique<WrittenBits>(size_bytes)});
 }
 
 bool GlobalMemory::release(std::byte* address, Site site) {
@@ -72,6 +76,7 @@ bool GlobalMemory::release(std::byte* address, Site site) {
   allocation.freed = true;
   allocation.freed_at = site;
   allocation.written.reset();
+  allocation.written_in_launch.reset();
   close_pages(address, allocation.padded_bytes);
   freed_.push_back(found->second);
   if (freed_.size() > kFreedAllocationsKept) forget_oldest_freed();
@@ -109,15 +114,15 @@ void GlobalMemory::note_host_write(const void* address, uint64_t size_bytes, con
     to->written->summarise();
     return;
   }
-  for (uint64_t begin = 0, end = 0; begin < size_bytes; begin = end) {
-    const bool written = from->written->is_written(from_offset + begin);
-    while (end < size_bytes && from->written->is_written(from_offset + end) == written) ++end;
-    if (written) {
-      to->written->mark_written(to_offset + begin, end - begin);
-    } else {
-      to->written->mark_unwritten(to_offset + begin, end - begin);
-    }
-  }
+  std::vector<std::pair<uint64_t, uint64_t>>
+      gaps;  // gathered first, as the two may be one allocation
+  from->written->for_each_unwritten(from_offset, size_bytes, [&](uint64_t first, uint64_t count) {
+    gaps.emplace_back(first, count);
+  });
+  to->written->mark_written(to_offset, size_bytes);
+  to->holds_unwritten_lanes |= from->holds_unwritten_lanes;
+  for (const auto& [first, count] : gaps)
+    to->written->mark_unwritten(to_offset + first - from_offset, count);
 }
 
 uint64_t GlobalMemory::device_bytes_in_use() const {

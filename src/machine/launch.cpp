@@ -35,6 +35,7 @@ Launch::Launch(const KernelLaunch& kernel, const Chip& chip, const RunOptions& o
     : kernel(kernel),
       chip(chip),
       options(options),
+      checker(options.threads > 1 && kernel.blocks > 1, seats_of(kernel.kind).count() > 1),
       capacity_(seats_of(kernel.kind).has_cube() ? chip.cube_cores : chip.vector_cores),
       last_block_(kernel.blocks - 1) {
   if (options.schedule_seed) random_.emplace(*options.schedule_seed);
@@ -65,6 +66,7 @@ LaunchResult Launch::run() {
     findings.merge(std::move(leavings.findings));
   }
   if (deadlock_) findings.add(std::move(*deadlock_));
+  if (options.check) result.touched = checker.finish(last_block_, findings);
   result.findings = std::move(findings.all());
   for (Finding& finding : result.findings) finding.kernel = kernel.name;
   return result;

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <random>
 
+#include "check/launch_checker.h"
 #include "machine/block.h"
 #include "machine/channels.h"
 #include "machine/run.h"
@@ -29,6 +30,7 @@ class Launch {
   const Chip& chip;
   const RunOptions& options;
   Channels channels;
+  LaunchChecker checker;
 
  private:
   // A block that has started and not ended.

@@ -1,0 +1,122 @@
+#include "check/core_checker.h"
+
+#include "check/launch_checker.h"
+
+namespace ascsim {
+
+void CoreChecker::start(CoreId core) {
+  seat = core % kCoresPerBlock;
+  order.reset(core);
+  rules_.reset();
+  global_.reset();
+}
+
+void CoreChecker::run(const Instruction& instruction, Allocations allocations,
+                      void (*execute)(const Instruction&)) {
+  hazards_.begin(instruction);
+  const size_t count = instruction.operand_count;
+  if (instruction.pipe == Pipe::kV && !hazards_.pipe_is_in_order() &&
+      instruction.operands[0].memory == Memory::kUb && writes(instruction.operands[0].access)) {
+    hazards_.check_earlier_reads(instruction, instruction.operands[0]);
+  }
+
+  bool written = !instruction.scalar_is_filler;
+  for (size_t i = 0; i < count; ++i) {
+    const Operand& operand = instruction.operands[i];
+    rules_.check_bounds(instruction, operand, allocations[i]);
+    if (writes(operand.access)) overlap_.check(instruction, operand);
+    if (operand.memory == Memory::kGm) {
+      const bool is_read = reads(operand.access) || instruction.atomic != Atomic::kNone;
+      if (is_read) written &= UnwrittenData::is_written(instruction, operand, allocations[i]);
+      if (allocations[i] != nullptr && !writes(operand.access))
+        global_.before_read(instruction, operand, *allocations[i]);
+    } else if (reads(operand.access)) {
+      written &= hazards_.read(instruction, operand) || operand.role == Role::kControl ||
+                 operand.role == Role::kScratch;
+    }
+  }
+
+  if (!written) [[unlikely]]
+    unwritten_.follow(instruction, allocations, execute);
+  for (size_t i = 0; i < count; ++i) {
+    const Operand& operand = instruction.operands[i];
+    if (!writes(operand.access)) continue;
+    if (operand.memory == Memory::kGm) {
+      if (written) UnwrittenData::mark_written(instruction, operand, allocations[i]);
+      if (allocations[i] != nullptr) global_.before_write(instruction, operand, *allocations[i]);
+    } else if (operand.role == Role::kScratch) {
+      // Scratch space goes first, since a result may be in it.
+      hazards_.write(instruction, operand, unwritten_.scratch_state(instruction, operand));
+    }
+  }
+
+  for (const Operand& operand : instruction.used_operands()) {
+    if (writes(operand.access) && operand.memory != Memory::kGm && operand.role != Role::kScratch) {
+      hazards_.write(instruction, operand, written ? kWritten : kVaried);
+    }
+  }
+
+  execute(instruction);
+  hazards_.end();
+  global_.after(instruction);
+}
+
+std::byte* CoreChecker::scalar_access(const Instruction& instruction, const Allocation* allocation,
+                                      abi::ScalarAccess access) {
+  const Operand& operand = instruction.operands[0];
+  const bool stores = writes(operand.access);
+  const bool may_store = stores || access == abi::ScalarAccess::kReference;
+  issue(instruction);
+  rules_.check_bounds(instruction, operand, allocation);
+  if (!stores) global_.note_scalar_read();
+
+  if (operand.memory != Memory::kGm) {
+    hazards_.begin(instruction);
+    if (stores) {
+      hazards_.write(instruction, operand, kWritten);
+      hazards_.end_before_store();
+    } else if (!hazards_.read(instruction, operand) && operand.memory != Memory::kRegister) {
+      may_store ? hazards_.count_as_written(operand)
+                : unwritten_.report_scalar_read(instruction, nullptr);
+    }
+    return operand.address;
+  }
+
+  if (allocation == nullptr) return operand.address;
+  if (may_store) UnwrittenData::mark_written(instruction, operand, allocation);
+  if (stores) {
+    global_.scalar_write(instruction, *allocation, access);
+    return operand.address;
+  }
+  bool polls = false;
+  std::byte* value = global_.scalar_read(instruction, *allocation, access, polls);
+  // A flag is polled before its first store, in memory that programs expect to be zero.
+  if (!polls && !UnwrittenData::is_written(instruction, operand, allocation))
+    unwritten_.report_scalar_read(instruction, allocation);
+  return value;
+}
+
+void CoreChecker::expose(const TensorRef& tensor, const std::byte* memory_end) {
+  const Buffers::Buffer* buffer = buffers_.find(tensor.lease);
+  if (buffer != nullptr)
+    return unwritten_.expose(buffer->address, buffer->address + buffer->size_bytes);
+  if (tensor.address == nullptr || tensor.address >= memory_end) return;
+  unwritten_.expose(
+      tensor.address,
+      tensor.address + std::min<uint64_t>(tensor.size_bytes, memory_end - tensor.address));
+}
+
+void CoreChecker::clean_data_cache(const void* address) {
+  global_.clean_cache(address);
+  order.spread_scalar_clock();
+}
+
+void CoreChecker::finish(bool flushes_cache) {
+  global_.finish(flushes_cache);
+  hazards_.finish();
+  rules_.finish();
+}
+
+void CoreChecker::retire() { launch->collect(global_.take_logs(), order.take_history()); }
+
+}  // namespace ascsim

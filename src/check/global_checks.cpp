@@ -1,0 +1,276 @@
+#include "check/global_checks.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "check/hazard_text.h"
+#include "check/launch_checker.h"
+
+namespace ascsim {
+namespace {
+
+// Larger copies are data, not flags.
+constexpr uint64_t kLargestFlagStoreBytes = kCacheLineBytes;
+constexpr uint64_t kLargestFlagReadBytes = 4096;
+constexpr size_t kMaxFlagsRemembered = 1U << 16;
+// A pipe's queue is short, so older entries have long finished even if nothing says so.
+constexpr size_t kEntriesInFlight = 64;
+
+uintptr_t address_of(const std::byte* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+
+}  // namespace
+
+void GlobalChecks::reset() {
+  cache_.reset();
+  logs_.clear();
+  write_ = {};
+  unsettled_store_.reset();
+  polled_ = nullptr;
+  last_read_site_ = nullptr;
+  if (!flags_read_.empty()) flags_read_.clear();
+}
+
+AllocationLog& GlobalChecks::log_of(const Allocation& allocation) {
+  for (AllocationLog& log : logs_) {
+    if (log.allocation == &allocation) return log;
+  }
+  return logs_.emplace_back(AllocationLog{&allocation});
+}
+
+LoggedAccess GlobalChecks::access_now(const Instruction& instruction, bool writing) const {
+  const Order& order = context_.order;
+  return {.runs_per_access = 1, .first_epoch = order.epoch(instruction.pipe), .epoch_step = 0, .write_back_epoch = 0,
+          .core = order.core(), .others = order.clock(instruction.pipe).others, .site = instruction.site, .api = instruction.api,
+          .traits = {.pipe = instruction.pipe, .writes = writing, .atomic = writing && instruction.atomic != Atomic::kNone}};
+}
+
+void GlobalChecks::log(const Operand& operand, const Allocation& allocation, LoggedAccess access) {
+  AllocationLog& log = log_of(allocation);
+  if (operand.is_one_run()) {
+    access.range = {address_of(operand.address), operand.run_bytes};
+    return log_range(log, access);
+  }
+  // The innermost step stays in the entry if its runs are apart. Each outer step makes an entry.
+  Operand outer = operand;
+  access.range = {0, operand.run_bytes};
+  if (const Step inner = operand.steps[0]; inner.stride_bytes >= static_cast<int64_t>(operand.run_bytes)) {
+    access.range = {0, operand.run_bytes, static_cast<uint64_t>(inner.stride_bytes), inner.count};
+    access.runs_per_access = inner.count;
+    outer.steps[0].count = 1;
+  }
+  // The parts of one instruction need no order among themselves, so all are checked before any is logged.
+  for_each_step(outer, operand.address, [&](const std::byte* start) {
+    access.range.begin = address_of(start);
+    for (const AllocationLog::Stream& stream : log.streams) check_stream(log, stream, access);
+  });
+  AllocationLog::Stream& stream = log.stream(access.traits.pipe, access.traits.writes);
+  for_each_step(outer, operand.address, [&](const std::byte* start) {
+    access.range.begin = address_of(start);
+    stream.add(access);
+  });
+}
+
+void GlobalChecks::log_range(AllocationLog& log, const LoggedAccess& access) {
+  for (const AllocationLog::Stream& stream : log.streams) check_stream(log, stream, access);
+  log.stream(access.traits.pipe, access.traits.writes).add(access);
+}
+
+void GlobalChecks::check_stream(const AllocationLog& log, const AllocationLog::Stream& stream, const LoggedAccess& access) {
+  const Pipe pipe = access.traits.pipe;
+  if (!(stream.writes || access.traits.writes) || access.range.begin >= stream.end || access.range.end() <= stream.begin) return;
+  if (stream.pipe == pipe && context_.in_order_pipes.contains(pipe)) return;
+  for (const LoggedAccess& earlier : std::span(stream.entries).last(std::min(stream.entries.size(), kEntriesInFlight))) {
+    if (access.range.begin >= earlier.range.end() || access.range.end() <= earlier.range.begin) continue;
+    if (earlier.traits.atomic && access.traits.atomic) continue;
+    const std::optional<StridedRange> unfinished = earlier.after(context_.order.clock(pipe).own[stream.pipe]);
+    const std::optional<StridedRange> shared = unfinished ? first_overlap(*unfinished, *access.after(0)) : std::nullopt;
+    if (!shared || context_.auto_syncs(stream.pipe, pipe)) continue;
+    const bool harmless = stream.writes && access.traits.writes && !access.traits.changed && !earlier.traits.atomic;
+    context_.report(Kind::kPipeHazard, harmless ? Severity::kWarning : Severity::kError, access.site, earlier.site, [&] {
+      const uint64_t offset = shared->begin - address_of(log.allocation->address);
+      Finding finding = describe_unordered(
+          {earlier.api, earlier.site, stream.writes, fmt::format("pipe {} of block {}", name_of(stream.pipe), access.core / kCoresPerBlock)},
+          {access.api, access.site, access.traits.writes, ""}, fmt::format("GM bytes {}..{}", offset, offset + shared->run_bytes - 1));
+      if (harmless) finding.notes.push_back({nullptr, "it did no harm here: the bytes were equal"});
+      finding.notes.push_back(advise_order(stream.pipe, pipe));
+      return finding;
+    });
+    if (!harmless && stream.pipe != pipe) context_.assume_order(stream.pipe, pipe);
+    return;
+  }
+}
+
+void GlobalChecks::before_read(const Instruction& instruction, const Operand& operand, const Allocation& allocation) {
+  settle_store();
+  if (log_of(allocation).cached) {
+    for_each_run(instruction, operand, [&](const std::byte* address, uint64_t size_bytes) {
+      cache_.bypass(instruction, address_of(address), address_of(address + size_bytes), false);
+    });
+  }
+  log(operand, allocation, access_now(instruction, false));
+  if (!operand.is_one_run() || operand.run_bytes > kLargestFlagReadBytes) return;
+  // Copying the same bytes in again, having only looked at them, is polling.
+  if (scalar_read_since_copy_ && instruction.site == last_read_site_ && operand.address == last_read_address_) {
+    context_.launch->add_polling_site(instruction.site);
+  }
+  last_read_site_ = instruction.site;
+  last_read_address_ = operand.address;
+  scalar_read_since_copy_ = false;
+  if (context_.launch->is_polling_site(instruction.site)) polled_ = &operand;
+}
+
+void GlobalChecks::before_write(const Instruction& instruction, const Operand& operand, const Allocation& allocation) {
+  settle_store();
+  last_read_site_ = nullptr;
+  const Extent extent = extent_of(instruction, operand);
+  write_ = {&operand, &allocation, context_.launch->lock_stripes(address_of(operand.address + extent.begin), address_of(operand.address + extent.end))};
+  const bool cached = log_of(allocation).cached;
+  WrittenBits* marks = allocation.written_in_launch.get();
+  overwritten_bytes_.clear();
+  for_each_run(instruction, operand, [&](const std::byte* address, uint64_t size_bytes) {
+    if (cached) cache_.bypass(instruction, address_of(address), address_of(address + size_bytes), true);
+    write_.overwrites = write_.overwrites || marks->any_written(address - allocation.address, size_bytes);
+  });
+  if (write_.overwrites && instruction.atomic == Atomic::kNone) {
+    for_each_run(instruction, operand, [&](const std::byte* address, uint64_t size_bytes) {
+      overwritten_bytes_.insert(overwritten_bytes_.end(), address, address + size_bytes);
+    });
+  }
+  write_.epoch = context_.order.epoch(instruction.pipe);
+  if (operand.is_one_run() && operand.run_bytes <= kLargestFlagStoreBytes) {
+    publish(instruction, address_of(operand.address), address_of(operand.address + operand.run_bytes));
+  }
+}
+
+void GlobalChecks::complete(const Instruction& instruction) {
+  if (const Operand* polled = std::exchange(polled_, nullptr)) {
+    acquire(instruction.pipe, address_of(polled->address), address_of(polled->address + polled->run_bytes));
+  }
+  const PendingWrite write = std::exchange(write_, {});
+  if (write.operand == nullptr) return;
+  const Allocation& allocation = *write.allocation;
+  WrittenBits& marks = *allocation.written_in_launch;
+  LoggedAccess access = access_now(instruction, true);
+  access.first_epoch = write.epoch;
+  access.traits.changed = access.traits.atomic;
+  const std::byte* before = overwritten_bytes_.data();
+  for_each_run(instruction, *write.operand, [&](const std::byte* address, uint64_t size_bytes) {
+    const uint64_t offset = address - allocation.address;
+    if (write.overwrites && !access.traits.changed) {
+      marks.for_each_written(offset, size_bytes, [&](uint64_t first, uint64_t count) {
+        access.traits.changed |= std::memcmp(before + (first - offset), allocation.address + first, count) != 0;
+      });
+      before += size_bytes;
+    }
+    marks.mark_written(offset, size_bytes);
+  });
+  context_.launch->unlock_stripes(write.locked_stripes);
+  log(*write.operand, allocation, access);
+  if (access.traits.atomic && instruction.pipe == Pipe::kS) {
+    acquire(Pipe::kS, address_of(write.operand->address), address_of(write.operand->address + write.operand->run_bytes));
+  }
+}
+
+void GlobalChecks::publish(const Instruction& instruction, uintptr_t begin, uintptr_t end) {
+  const Epoch epoch = context_.order.epoch(instruction.pipe);
+  const OtherCores message = context_.order.send(instruction.pipe, true);
+  context_.launch->stores.store(begin, end, context_.order.core(), instruction.pipe, epoch, &message);
+}
+
+void GlobalChecks::acquire(Pipe pipe, uintptr_t begin, uintptr_t end) {
+  for (uintptr_t address = line_of(begin); address < end; address += kCacheLineBytes) {
+    if (const auto line = context_.launch->stores.find(address)) context_.order.receive(pipe, line->message);
+  }
+  if (pipe == Pipe::kS) context_.order.spread_scalar_clock();
+}
+
+std::byte* GlobalChecks::scalar_read(const Instruction& instruction, const Allocation& allocation, abi::ScalarAccess access, bool& polls) {
+  settle_store();
+  const Operand& operand = instruction.operands[0];
+  const uintptr_t begin = address_of(operand.address);
+  const uintptr_t end = begin + operand.run_bytes;
+  AllocationLog& log = log_of(allocation);
+  LoggedAccess logged = access_now(instruction, false);
+  logged.range = {begin, operand.run_bytes};
+  log_range(log, logged);
+  polls = access == abi::ScalarAccess::kUncachedRead;
+  if (polls && log.cached) cache_.bypass(instruction, begin, end, false);
+  if (!polls) {
+    log.cached = true;
+    polls = cache_.read(instruction, allocation);
+  }
+  if (access == abi::ScalarAccess::kReference) cache_.forget(instruction);
+  if (!polls || access == abi::ScalarAccess::kReference || line_of(begin) != line_of(end - 1)) return operand.address;
+
+  // The value is taken first, so that whatever store it shows has been published.
+  std::memcpy(value_read_.data(), operand.address, operand.run_bytes);
+  std::atomic_thread_fence(std::memory_order_acquire);
+  if (flags_read_.size() == kMaxFlagsRemembered) flags_read_.clear();
+  const bool again = !flags_read_.insert(begin).second;
+  if (again) context_.launch->add_polling_site(instruction.site);
+  const std::optional<PublishedStores::Line> line = context_.launch->stores.find(line_of(begin));
+  if (!line || line->writer == logged.core) return value_read_.data();
+  const bool known = known_of(logged.others, logged.core / kCoresPerBlock, line->writer)[line->pipe] >= line->epoch;
+  if (line->in_cache || (!again && !known)) {
+    for (uintptr_t byte = begin; byte < end; ++byte) {
+      if ((line->stored >> (byte - line->address) & 1) != 0) value_read_[byte - begin] = line->before[byte - line->address];
+    }
+  }
+  if (again || (line->stored & bytes_in_line(line->address, begin, end)) == 0) acquire(Pipe::kS, begin, end);
+  return value_read_.data();
+}
+
+void GlobalChecks::scalar_write(const Instruction& instruction, const Allocation& allocation, abi::ScalarAccess access) {
+  settle_store();
+  const Operand& operand = instruction.operands[0];
+  const uintptr_t begin = address_of(operand.address);
+  AllocationLog& log = log_of(allocation);
+  LoggedAccess logged = access_now(instruction, true);
+  logged.range = {begin, operand.run_bytes};
+  logged.traits.cached = access == abi::ScalarAccess::kWrite;
+  logged.traits.changed = true;
+  for (const AllocationLog::Stream& stream : log.streams) check_stream(log, stream, logged);
+  logged.traits.changed = false;
+  if (logged.traits.cached) {
+    log.cached = true;
+    logged.write_back_epoch = context_.order.write_back_epoch();
+    cache_.write(instruction, allocation);
+  } else {
+    if (log.cached) cache_.bypass(instruction, begin, logged.range.end(), true);
+    publish(instruction, begin, logged.range.end());
+  }
+  const uint64_t offset = operand.address - allocation.address;
+  if (allocation.written_in_launch->any_written(offset, operand.run_bytes)) {
+    overwritten_bytes_.assign(operand.address, operand.address + operand.run_bytes);
+    unsettled_store_ = {logged, &allocation};
+  } else {
+    log.stream(Pipe::kS, true).add(logged);
+  }
+  allocation.written_in_launch->mark_written(offset, operand.run_bytes);
+}
+
+void GlobalChecks::settle_store() {
+  if (!unsettled_store_) [[likely]] return;
+  auto& [store, allocation] = *unsettled_store_;
+  store.traits.changed = std::memcmp(overwritten_bytes_.data(), reinterpret_cast<const void*>(store.range.begin), store.range.run_bytes) != 0;
+  log_of(*allocation).stream(Pipe::kS, true).add(store);
+  unsettled_store_.reset();
+}
+
+void GlobalChecks::clean_cache(const void* address) {
+  settle_store();
+  cache_.clean(address);
+}
+
+void GlobalChecks::finish(bool flushes_cache) {
+  settle_store();
+  cache_.finish(flushes_cache);
+}
+
+std::vector<AllocationLog> GlobalChecks::take_logs() {
+  settle_store();
+  return std::move(logs_);
+}
+
+}  // namespace ascsim
