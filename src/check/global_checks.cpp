@@ -116,8 +116,8 @@ void GlobalChecks::before_read(const Instruction& instruction, const Operand& op
   }
   last_read_site_ = instruction.site;
   last_read_address_ = operand.address;
-  scalar_read_since_copy_ = false;
-  if (context_.launch->is_polling_site(instruction.site)) polled_ = &operand;
+  looked_at_copy_ = std::exchange(scalar_read_since_copy_, false);
+  polled_ = &operand;
 }
 
 void GlobalChecks::before_write(const Instruction& instruction, const Operand& operand, const Allocation& allocation) {
@@ -144,8 +144,10 @@ void GlobalChecks::before_write(const Instruction& instruction, const Operand& o
 }
 
 void GlobalChecks::complete(const Instruction& instruction) {
-  if (const Operand* polled = std::exchange(polled_, nullptr)) {
-    acquire(instruction.pipe, address_of(polled->address), address_of(polled->address + polled->run_bytes));
+  if (const Operand* source = std::exchange(polled_, nullptr)) {
+    const Operand& target = instruction.operands[0];
+    const bool plain = target.is_one_run() && target.run_bytes >= source->run_bytes && target.run_bytes < source->run_bytes + kBlockBytes;
+    see_stores(instruction, *source, plain ? target.address : nullptr);
   }
   const PendingWrite write = std::exchange(write_, {});
   if (write.operand == nullptr) return;
@@ -168,7 +170,7 @@ void GlobalChecks::complete(const Instruction& instruction) {
   context_.launch->unlock_stripes(write.locked_stripes);
   log(*write.operand, allocation, access);
   if (access.traits.atomic && instruction.pipe == Pipe::kS) {
-    acquire(Pipe::kS, address_of(write.operand->address), address_of(write.operand->address + write.operand->run_bytes));
+    see_stores(instruction, *write.operand, nullptr);
   }
 }
 
@@ -178,11 +180,43 @@ void GlobalChecks::publish(const Instruction& instruction, uintptr_t begin, uint
   context_.launch->stores.store(begin, end, context_.order.core(), instruction.pipe, epoch, &message);
 }
 
-void GlobalChecks::acquire(Pipe pipe, uintptr_t begin, uintptr_t end) {
+bool GlobalChecks::is_read_again(uintptr_t address) {
+  if (flags_read_.size() == kMaxFlagsRemembered) flags_read_.clear();
+  return !flags_read_.insert(address).second;
+}
+
+// Learning too much here hides nothing: a read that is not a poll is reported as a race itself.
+void GlobalChecks::see_stores(const Instruction& instruction, const Operand& source, std::byte* value) {
+  const uintptr_t begin = address_of(source.address);
+  const uintptr_t end = begin + source.run_bytes;
+  PublishedStores& stores = context_.launch->stores;
+  if (!stores.may_cover(begin, end)) [[likely]] return;
+  Order& order = context_.order;
+  const OtherCores* known_before = order.clock(instruction.pipe).others;
+  // A copy that waits for a store reads it at least twice, since its first read is of the old bytes.
+  const bool by_copy = instruction.pipe != Pipe::kS;
+  const bool polls = context_.launch->is_polling_site(instruction.site);
+  bool again = !by_copy && polls;
+  bool counted = !by_copy;
   for (uintptr_t address = line_of(begin); address < end; address += kCacheLineBytes) {
-    if (const auto line = context_.launch->stores.find(address)) context_.order.receive(pipe, line->message);
+    const std::optional<PublishedStores::Line> line = stores.find(address);
+    if (!line) continue;
+    const uint64_t bytes = line->stored & bytes_in_line(address, begin, end);
+    const bool unknown = bytes != 0 && line->writer != order.core() &&
+                         known_of(known_before, order.core() / kCoresPerBlock, line->writer)[line->pipe] < line->epoch;
+    if (unknown && !std::exchange(counted, true)) again = is_read_again(begin) || polls;
+    if (unknown && again && looked_at_copy_) context_.launch->add_polling_site(instruction.site);
+    const bool is_hidden = (line->in_cache && line->writer != order.core()) || (unknown && !again);
+    if (!is_hidden || value == nullptr) {
+      order.receive(instruction.pipe, line->message);
+      continue;
+    }
+    for (uint64_t left = bytes; left != 0; left &= left - 1) {
+      const int byte = std::countr_zero(left);
+      value[address + byte - begin] = line->before[byte];
+    }
   }
-  if (pipe == Pipe::kS) context_.order.spread_scalar_clock();
+  if (!by_copy) order.spread_scalar_clock();
 }
 
 std::byte* GlobalChecks::scalar_read(const Instruction& instruction, const Allocation& allocation, abi::ScalarAccess access, bool& polls) {
@@ -206,18 +240,8 @@ std::byte* GlobalChecks::scalar_read(const Instruction& instruction, const Alloc
   // The value is taken first, so that whatever store it shows has been published.
   std::memcpy(value_read_.data(), operand.address, operand.run_bytes);
   std::atomic_thread_fence(std::memory_order_acquire);
-  if (flags_read_.size() == kMaxFlagsRemembered) flags_read_.clear();
-  const bool again = !flags_read_.insert(begin).second;
-  if (again) context_.launch->add_polling_site(instruction.site);
-  const std::optional<PublishedStores::Line> line = context_.launch->stores.find(line_of(begin));
-  if (!line || line->writer == logged.core) return value_read_.data();
-  const bool known = known_of(logged.others, logged.core / kCoresPerBlock, line->writer)[line->pipe] >= line->epoch;
-  if (line->in_cache || (!again && !known)) {
-    for (uintptr_t byte = begin; byte < end; ++byte) {
-      if ((line->stored >> (byte - line->address) & 1) != 0) value_read_[byte - begin] = line->before[byte - line->address];
-    }
-  }
-  if (again || (line->stored & bytes_in_line(line->address, begin, end)) == 0) acquire(Pipe::kS, begin, end);
+  if (is_read_again(begin)) context_.launch->add_polling_site(instruction.site);
+  see_stores(instruction, operand, value_read_.data());
   return value_read_.data();
 }
 

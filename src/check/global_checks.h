@@ -48,7 +48,9 @@ class GlobalChecks {
   void check_stream(const AllocationLog& log, const AllocationLog::Stream& stream, const LoggedAccess& access);
   void complete(const Instruction& instruction);
   void publish(const Instruction& instruction, uintptr_t begin, uintptr_t end);
-  void acquire(Pipe pipe, uintptr_t begin, uintptr_t end);
+  bool is_read_again(uintptr_t address);
+  // After a read of `source` into `value`: learns from the stores that it saw, or takes them back.
+  void see_stores(const Instruction& instruction, const Operand& source, std::byte* value);
   void settle_store();
 
   CheckContext& context_;
@@ -63,6 +65,7 @@ class GlobalChecks {
   Site last_read_site_ = nullptr;
   const std::byte* last_read_address_ = nullptr;
   bool scalar_read_since_copy_ = false;
+  bool looked_at_copy_ = false;  // the same, as the running copy began
   std::unordered_set<uintptr_t> flags_read_;
   alignas(16) std::array<std::byte, kCacheLineBytes> value_read_;
 };

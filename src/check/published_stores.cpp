@@ -13,6 +13,8 @@ PublishedStores::Line& PublishedStores::slot(uintptr_t line) {
 
 void PublishedStores::store(uintptr_t begin, uintptr_t end, CoreId writer, Pipe pipe, Epoch epoch, const OtherCores* message) {
   const std::lock_guard lock(mutex_);
+  if (begin < begin_) begin_ = line_of(begin);
+  if (end > end_) end_ = line_of(end + kCacheLineBytes - 1);
   for (uintptr_t address = line_of(begin); address < end; address += kCacheLineBytes) {
     Line& line = slot(address);
     if (line.address != address) line = {.address = address};

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <memory>
 #include <mutex>
 
@@ -44,6 +45,7 @@ class PublishedStores {
   void store(uintptr_t begin, uintptr_t end, CoreId writer, Pipe pipe, Epoch epoch, const OtherCores* message);
   void write_back(uintptr_t line, CoreId writer, const OtherCores* message);
   std::optional<Line> find(uintptr_t line);
+  bool may_cover(uintptr_t begin, uintptr_t end) const { return begin < end_.load(std::memory_order_acquire) && end > begin_.load(std::memory_order_acquire); }
 
  private:
   // Flags are few and are read soon, so a line simply displaces any other that shares its slot.
@@ -51,6 +53,7 @@ class PublishedStores {
 
   Line& slot(uintptr_t line);
 
+  std::atomic<uintptr_t> begin_ = UINTPTR_MAX, end_ = 0;
   std::mutex mutex_;
   std::unique_ptr<std::array<Line, kSlots>> lines_;
 };

@@ -49,6 +49,8 @@ Graph::Graph(const Stream& stream) : stream_(stream), successors_(2 * stream.siz
           (earlier.pipe == kScalar && holds_its_pipe)) {
         edge(finish(a), start(b));
       } else if (earlier.pipe == later.pipe) {
+        // Scalar loads and stores keep their order, but only a flag or barrier waits for them.
+        if (later.pipe == kScalar && later.kind == Step::kWait && !holds_its_pipe) continue;
         edge(start(a), start(b));
         if (holds_its_pipe) edge(finish(a), start(b));
         if (later.pipe == kScalar && earlier.kind == Step::kMove && later.kind == Step::kMove)
