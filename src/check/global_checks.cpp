@@ -40,9 +40,17 @@ AllocationLog& GlobalChecks::log_of(const Allocation& allocation) {
 
 LoggedAccess GlobalChecks::access_now(const Instruction& instruction, bool writing) const {
   const Order& order = context_.order;
-  return {.runs_per_access = 1, .first_epoch = order.epoch(instruction.pipe), .epoch_step = 0, .write_back_epoch = 0,
-          .core = order.core(), .others = order.clock(instruction.pipe).others, .site = instruction.site, .api = instruction.api,
-          .traits = {.pipe = instruction.pipe, .writes = writing, .atomic = writing && instruction.atomic != Atomic::kNone}};
+  return {.runs_per_access = 1,
+          .first_epoch = order.epoch(instruction.pipe),
+          .epoch_step = 0,
+          .write_back_epoch = 0,
+          .core = order.core(),
+          .others = order.clock(instruction.pipe).others,
+          .site = instruction.site,
+          .api = instruction.api,
+          .traits = {.pipe = instruction.pipe,
+                     .writes = writing,
+                     .atomic = writing && instruction.atomic != Atomic::kNone}};
 }
 
 void GlobalChecks::log(const Operand& operand, const Allocation& allocation, LoggedAccess access) {
@@ -54,12 +62,14 @@ void GlobalChecks::log(const Operand& operand, const Allocation& allocation, Log
   // The innermost step stays in the entry if its runs are apart. Each outer step makes an entry.
   Operand outer = operand;
   access.range = {0, operand.run_bytes};
-  if (const Step inner = operand.steps[0]; inner.stride_bytes >= static_cast<int64_t>(operand.run_bytes)) {
+  if (const Step inner = operand.steps[0];
+      inner.stride_bytes >= static_cast<int64_t>(operand.run_bytes)) {
     access.range = {0, operand.run_bytes, static_cast<uint64_t>(inner.stride_bytes), inner.count};
     access.runs_per_access = inner.count;
     outer.steps[0].count = 1;
   }
-  // The parts of one instruction need no order among themselves, so all are checked before any is logged.
+  // The parts of one instruction need no order among themselves, so all are checked before any is
+  // logged.
   for_each_step(outer, operand.address, [&](const std::byte* start) {
     access.range.begin = address_of(start);
     for (const AllocationLog::Stream& stream : log.streams) check_stream(log, stream, access);
@@ -76,32 +86,47 @@ void GlobalChecks::log_range(AllocationLog& log, const LoggedAccess& access) {
   log.stream(access.traits.pipe, access.traits.writes).add(access);
 }
 
-void GlobalChecks::check_stream(const AllocationLog& log, const AllocationLog::Stream& stream, const LoggedAccess& access) {
+void GlobalChecks::check_stream(const AllocationLog& log, const AllocationLog::Stream& stream,
+                                const LoggedAccess& access) {
   const Pipe pipe = access.traits.pipe;
-  if (!(stream.writes || access.traits.writes) || access.range.begin >= stream.end || access.range.end() <= stream.begin) return;
+  if (!(stream.writes || access.traits.writes) || access.range.begin >= stream.end ||
+      access.range.end() <= stream.begin)
+    return;
   if (stream.pipe == pipe && context_.in_order_pipes.contains(pipe)) return;
-  for (const LoggedAccess& earlier : std::span(stream.entries).last(std::min(stream.entries.size(), kEntriesInFlight))) {
-    if (access.range.begin >= earlier.range.end() || access.range.end() <= earlier.range.begin) continue;
+  for (const LoggedAccess& earlier :
+       std::span(stream.entries).last(std::min(stream.entries.size(), kEntriesInFlight))) {
+    if (access.range.begin >= earlier.range.end() || access.range.end() <= earlier.range.begin)
+      continue;
     if (earlier.traits.atomic && access.traits.atomic) continue;
-    const std::optional<StridedRange> unfinished = earlier.after(context_.order.clock(pipe).own[stream.pipe]);
-    const std::optional<StridedRange> shared = unfinished ? first_overlap(*unfinished, *access.after(0)) : std::nullopt;
+    const std::optional<StridedRange> unfinished =
+        earlier.after(context_.order.clock(pipe).own[stream.pipe]);
+    const std::optional<StridedRange> shared =
+        unfinished ? first_overlap(*unfinished, *access.after(0)) : std::nullopt;
     if (!shared || context_.auto_syncs(stream.pipe, pipe)) continue;
-    const bool harmless = stream.writes && access.traits.writes && !access.traits.changed && !earlier.traits.atomic;
-    context_.report(Kind::kPipeHazard, harmless ? Severity::kWarning : Severity::kError, access.site, earlier.site, [&] {
-      const uint64_t offset = shared->begin - address_of(log.allocation->address);
-      Finding finding = describe_unordered(
-          {earlier.api, earlier.site, stream.writes, fmt::format("pipe {} of block {}", name_of(stream.pipe), access.core / kCoresPerBlock)},
-          {access.api, access.site, access.traits.writes, ""}, fmt::format("GM bytes {}..{}", offset, offset + shared->run_bytes - 1));
-      if (harmless) finding.notes.push_back({nullptr, "it did no harm here: the bytes were equal"});
-      finding.notes.push_back(advise_order(stream.pipe, pipe));
-      return finding;
-    });
+    const bool harmless =
+        stream.writes && access.traits.writes && !access.traits.changed && !earlier.traits.atomic;
+    context_.report(
+        Kind::kPipeHazard, harmless ? Severity::kWarning : Severity::kError, access.site,
+        earlier.site, [&] {
+          const uint64_t offset = shared->begin - address_of(log.allocation->address);
+          Finding finding = describe_unordered(
+              {earlier.api, earlier.site, stream.writes,
+               fmt::format("pipe {} of block {}", name_of(stream.pipe),
+                           access.core / kCoresPerBlock)},
+              {access.api, access.site, access.traits.writes, ""},
+              fmt::format("GM bytes {}..{}", offset, offset + shared->run_bytes - 1));
+          if (harmless)
+            finding.notes.push_back({nullptr, "it did no harm here: the bytes were equal"});
+          finding.notes.push_back(advise_order(stream.pipe, pipe));
+          return finding;
+        });
     if (!harmless && stream.pipe != pipe) context_.assume_order(stream.pipe, pipe);
     return;
   }
 }
 
-void GlobalChecks::before_read(const Instruction& instruction, const Operand& operand, const Allocation& allocation) {
+void GlobalChecks::before_read(const Instruction& instruction, const Operand& operand,
+                               const Allocation& allocation) {
   settle_store();
   if (log_of(allocation).cached) {
     for_each_run(instruction, operand, [&](const std::byte* address, uint64_t size_bytes) {
@@ -111,7 +136,8 @@ void GlobalChecks::before_read(const Instruction& instruction, const Operand& op
   log(operand, allocation, access_now(instruction, false));
   if (!operand.is_one_run() || operand.run_bytes > kLargestFlagReadBytes) return;
   // Copying the same bytes in again, having only looked at them, is polling.
-  if (scalar_read_since_copy_ && instruction.site == last_read_site_ && operand.address == last_read_address_) {
+  if (scalar_read_since_copy_ && instruction.site == last_read_site_ &&
+      operand.address == last_read_address_) {
     context_.launch->add_polling_site(instruction.site);
   }
   last_read_site_ = instruction.site;
@@ -120,17 +146,22 @@ void GlobalChecks::before_read(const Instruction& instruction, const Operand& op
   polled_ = &operand;
 }
 
-void GlobalChecks::before_write(const Instruction& instruction, const Operand& operand, const Allocation& allocation) {
+void GlobalChecks::before_write(const Instruction& instruction, const Operand& operand,
+                                const Allocation& allocation) {
   settle_store();
   last_read_site_ = nullptr;
   const Extent extent = extent_of(instruction, operand);
-  write_ = {&operand, &allocation, context_.launch->lock_stripes(address_of(operand.address + extent.begin), address_of(operand.address + extent.end))};
+  write_ = {&operand, &allocation,
+            context_.launch->lock_stripes(address_of(operand.address + extent.begin),
+                                          address_of(operand.address + extent.end))};
   const bool cached = log_of(allocation).cached;
   WrittenBits* marks = allocation.written_in_launch.get();
   overwritten_bytes_.clear();
   for_each_run(instruction, operand, [&](const std::byte* address, uint64_t size_bytes) {
-    if (cached) cache_.bypass(instruction, address_of(address), address_of(address + size_bytes), true);
-    write_.overwrites = write_.overwrites || marks->any_written(address - allocation.address, size_bytes);
+    if (cached)
+      cache_.bypass(instruction, address_of(address), address_of(address + size_bytes), true);
+    write_.overwrites =
+        write_.overwrites || marks->any_written(address - allocation.address, size_bytes);
   });
   if (write_.overwrites && instruction.atomic == Atomic::kNone) {
     for_each_run(instruction, operand, [&](const std::byte* address, uint64_t size_bytes) {
@@ -139,14 +170,16 @@ void GlobalChecks::before_write(const Instruction& instruction, const Operand& o
   }
   write_.epoch = context_.order.epoch(instruction.pipe);
   if (operand.is_one_run() && operand.run_bytes <= kLargestFlagStoreBytes) {
-    publish(instruction, address_of(operand.address), address_of(operand.address + operand.run_bytes));
+    publish(instruction, address_of(operand.address),
+            address_of(operand.address + operand.run_bytes));
   }
 }
 
 void GlobalChecks::complete(const Instruction& instruction) {
   if (const Operand* source = std::exchange(polled_, nullptr)) {
     const Operand& target = instruction.operands[0];
-    const bool plain = target.is_one_run() && target.run_bytes >= source->run_bytes && target.run_bytes < source->run_bytes + kBlockBytes;
+    const bool plain = target.is_one_run() && target.run_bytes >= source->run_bytes &&
+                       target.run_bytes < source->run_bytes + kBlockBytes;
     see_stores(instruction, *source, plain ? target.address : nullptr);
   }
   const PendingWrite write = std::exchange(write_, {});
@@ -161,7 +194,8 @@ void GlobalChecks::complete(const Instruction& instruction) {
     const uint64_t offset = address - allocation.address;
     if (write.overwrites && !access.traits.changed) {
       marks.for_each_written(offset, size_bytes, [&](uint64_t first, uint64_t count) {
-        access.traits.changed |= std::memcmp(before + (first - offset), allocation.address + first, count) != 0;
+        access.traits.changed |=
+            std::memcmp(before + (first - offset), allocation.address + first, count) != 0;
       });
       before += size_bytes;
     }
@@ -177,7 +211,8 @@ void GlobalChecks::complete(const Instruction& instruction) {
 void GlobalChecks::publish(const Instruction& instruction, uintptr_t begin, uintptr_t end) {
   const Epoch epoch = context_.order.epoch(instruction.pipe);
   const OtherCores message = context_.order.send(instruction.pipe, true);
-  context_.launch->stores.store(begin, end, context_.order.core(), instruction.pipe, epoch, &message);
+  context_.launch->stores.store(begin, end, context_.order.core(), instruction.pipe, epoch,
+                                &message);
 }
 
 bool GlobalChecks::is_read_again(uintptr_t address) {
@@ -186,24 +221,28 @@ bool GlobalChecks::is_read_again(uintptr_t address) {
 }
 
 // Learning too much here hides nothing: a read that is not a poll is reported as a race itself.
-void GlobalChecks::see_stores(const Instruction& instruction, const Operand& source, std::byte* value) {
+void GlobalChecks::see_stores(const Instruction& instruction, const Operand& source,
+                              std::byte* value) {
   const uintptr_t begin = address_of(source.address);
   const uintptr_t end = begin + source.run_bytes;
   PublishedStores& stores = context_.launch->stores;
-  if (!stores.may_cover(begin, end)) [[likely]] return;
+  if (!stores.may_cover(begin, end)) [[likely]]
+    return;
   Order& order = context_.order;
   const OtherCores* known_before = order.clock(instruction.pipe).others;
-  // A copy that waits for a store reads it at least twice, since its first read is of the old bytes.
+  // A copy that waits for a store reads it at least twice, since its first read is of the old
+  // bytes.
   const bool by_copy = instruction.pipe != Pipe::kS;
   const bool polls = context_.launch->is_polling_site(instruction.site);
   bool again = !by_copy && polls;
   bool counted = !by_copy;
   for (uintptr_t address = line_of(begin); address < end; address += kCacheLineBytes) {
     const std::optional<PublishedStores::Line> line = stores.find(address);
-    if (!line) continue;
+    if (!line || (line->ever_stored & bytes_in_line(address, begin, end)) == 0) continue;
     const uint64_t bytes = line->stored & bytes_in_line(address, begin, end);
     const bool unknown = bytes != 0 && line->writer != order.core() &&
-                         known_of(known_before, order.core() / kCoresPerBlock, line->writer)[line->pipe] < line->epoch;
+                         known_of(known_before, order.core() / kCoresPerBlock,
+                                  line->writer)[line->pipe] < line->epoch;
     if (unknown && !std::exchange(counted, true)) again = is_read_again(begin) || polls;
     if (unknown && again && looked_at_copy_) context_.launch->add_polling_site(instruction.site);
     const bool is_hidden = (line->in_cache && line->writer != order.core()) || (unknown && !again);
@@ -219,7 +258,8 @@ void GlobalChecks::see_stores(const Instruction& instruction, const Operand& sou
   if (!by_copy) order.spread_scalar_clock();
 }
 
-std::byte* GlobalChecks::scalar_read(const Instruction& instruction, const Allocation& allocation, abi::ScalarAccess access, bool& polls) {
+std::byte* GlobalChecks::scalar_read(const Instruction& instruction, const Allocation& allocation,
+                                     abi::ScalarAccess access, bool& polls) {
   settle_store();
   const Operand& operand = instruction.operands[0];
   const uintptr_t begin = address_of(operand.address);
@@ -235,7 +275,8 @@ std::byte* GlobalChecks::scalar_read(const Instruction& instruction, const Alloc
     polls = cache_.read(instruction, allocation);
   }
   if (access == abi::ScalarAccess::kReference) cache_.forget(instruction);
-  if (!polls || access == abi::ScalarAccess::kReference || line_of(begin) != line_of(end - 1)) return operand.address;
+  if (!polls || access == abi::ScalarAccess::kReference || line_of(begin) != line_of(end - 1))
+    return operand.address;
 
   // The value is taken first, so that whatever store it shows has been published.
   std::memcpy(value_read_.data(), operand.address, operand.run_bytes);
@@ -245,7 +286,8 @@ std::byte* GlobalChecks::scalar_read(const Instruction& instruction, const Alloc
   return value_read_.data();
 }
 
-void GlobalChecks::scalar_write(const Instruction& instruction, const Allocation& allocation, abi::ScalarAccess access) {
+void GlobalChecks::scalar_write(const Instruction& instruction, const Allocation& allocation,
+                                abi::ScalarAccess access) {
   settle_store();
   const Operand& operand = instruction.operands[0];
   const uintptr_t begin = address_of(operand.address);
@@ -275,9 +317,12 @@ void GlobalChecks::scalar_write(const Instruction& instruction, const Allocation
 }
 
 void GlobalChecks::settle_store() {
-  if (!unsettled_store_) [[likely]] return;
+  if (!unsettled_store_) [[likely]]
+    return;
   auto& [store, allocation] = *unsettled_store_;
-  store.traits.changed = std::memcmp(overwritten_bytes_.data(), reinterpret_cast<const void*>(store.range.begin), store.range.run_bytes) != 0;
+  store.traits.changed =
+      std::memcmp(overwritten_bytes_.data(), reinterpret_cast<const void*>(store.range.begin),
+                  store.range.run_bytes) != 0;
   log_of(*allocation).stream(Pipe::kS, true).add(store);
   unsettled_store_.reset();
 }

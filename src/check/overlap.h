@@ -11,12 +11,15 @@ class OverlapRules {
 
   void check(const Instruction& instruction, const Operand& result) {
     if (instruction.row->overlap == Overlap::kAny || result.role == Role::kScratch) return;
-    if (result.shape == Shape::kLanes && !result.is_one_run()) [[unlikely]] check_block_stride(instruction, result);
     for (const Operand& source : instruction.used_operands()) {
       if (source.access != Access::kRead || source.memory != result.memory) continue;
       if (result.is_one_run() && source.is_one_run()) {
-        if (source.address >= result.address + result.run_bytes || result.address >= source.address + source.run_bytes) continue;
-        if (source.address == result.address && source.run_bytes == result.run_bytes && instruction.row->overlap != Overlap::kNone) continue;
+        if (source.address >= result.address + result.run_bytes ||
+            result.address >= source.address + source.run_bytes)
+          continue;
+        if (source.address == result.address && source.run_bytes == result.run_bytes &&
+            instruction.row->overlap != Overlap::kNone)
+          continue;
       }
       check_pair(instruction, result, source);
     }
@@ -29,10 +32,10 @@ class OverlapRules {
     Meeting meeting = Meeting::kLegal;
   };
 
-  void check_block_stride(const Instruction& instruction, const Operand& result);
   void check_pair(const Instruction& instruction, const Operand& result, const Operand& source);
   void check_lanes(const Instruction& instruction, const Operand& result, const Operand& source);
-  Meeting compare_lanes(const Instruction& instruction, const Operand& result, const Operand& source);
+  Meeting compare_lanes(const Instruction& instruction, const Operand& result,
+                        const Operand& source);
 
   CheckContext& context_;
   std::array<Remembered, 64> remembered_;  // loops repeat a few shapes

@@ -11,7 +11,8 @@ PublishedStores::Line& PublishedStores::slot(uintptr_t line) {
   return (*lines_)[line / kCacheLineBytes % kSlots];
 }
 
-void PublishedStores::store(uintptr_t begin, uintptr_t end, CoreId writer, Pipe pipe, Epoch epoch, const OtherCores* message) {
+void PublishedStores::store(uintptr_t begin, uintptr_t end, CoreId writer, Pipe pipe, Epoch epoch,
+                            const OtherCores* message) {
   const std::lock_guard lock(mutex_);
   if (begin < begin_) begin_ = line_of(begin);
   if (end > end_) end_ = line_of(end + kCacheLineBytes - 1);
@@ -19,11 +20,13 @@ void PublishedStores::store(uintptr_t begin, uintptr_t end, CoreId writer, Pipe 
     Line& line = slot(address);
     if (line.address != address) line = {.address = address};
     if (!line.in_cache || line.writer != writer) line.stored = 0;
-    for (uint64_t fresh = bytes_in_line(address, begin, end) & ~line.stored; fresh != 0; fresh &= fresh - 1) {
+    for (uint64_t fresh = bytes_in_line(address, begin, end) & ~line.stored; fresh != 0;
+         fresh &= fresh - 1) {
       const int byte = std::countr_zero(fresh);
       line.before[byte] = reinterpret_cast<const std::byte*>(address)[byte];
     }
     line.stored |= bytes_in_line(address, begin, end);
+    line.ever_stored |= line.stored;
     line.writer = writer;
     line.pipe = pipe;
     line.epoch = epoch;

@@ -17,7 +17,9 @@ namespace ascsim {
 
 inline constexpr uintptr_t kCacheLineBytes = 64;
 
-constexpr uintptr_t line_of(uintptr_t address) { return address / kCacheLineBytes * kCacheLineBytes; }
+constexpr uintptr_t line_of(uintptr_t address) {
+  return address / kCacheLineBytes * kCacheLineBytes;
+}
 
 // A bit for each byte of `line` that is in [begin, end).
 constexpr uint64_t bytes_in_line(uintptr_t line, uintptr_t begin, uintptr_t end) {
@@ -32,6 +34,7 @@ class PublishedStores {
   // What is known of the recent stores to one cache line.
   struct Line {
     uintptr_t address = 0;
+    uint64_t ever_stored = 0;  // a bit for each byte
     uint64_t stored = 0;  // the bytes of the last store, which `before` holds the old values of
     std::array<std::byte, kCacheLineBytes> before;
     CoreId writer = 0;
@@ -42,10 +45,14 @@ class PublishedStores {
   };
 
   // Call it before the store. Without a message, the store stays in the writer's cache.
-  void store(uintptr_t begin, uintptr_t end, CoreId writer, Pipe pipe, Epoch epoch, const OtherCores* message);
+  void store(uintptr_t begin, uintptr_t end, CoreId writer, Pipe pipe, Epoch epoch,
+             const OtherCores* message);
   void write_back(uintptr_t line, CoreId writer, const OtherCores* message);
   std::optional<Line> find(uintptr_t line);
-  bool may_cover(uintptr_t begin, uintptr_t end) const { return begin < end_.load(std::memory_order_acquire) && end > begin_.load(std::memory_order_acquire); }
+  bool may_cover(uintptr_t begin, uintptr_t end) const {
+    return begin < end_.load(std::memory_order_acquire) &&
+           end > begin_.load(std::memory_order_acquire);
+  }
 
  private:
   // Flags are few and are read soon, so a line simply displaces any other that shares its slot.

@@ -2,6 +2,8 @@
 // and barriers.
 #include "check/oracle/oracle.h"
 
+#include <fmt/core.h>
+
 #include "support/kernel.h"
 
 namespace ascsim::test::oracle {
@@ -71,6 +73,18 @@ Stream random_stream(std::mt19937& random) {
   return stream;
 }
 
+std::string listing(const Stream& stream) {
+  constexpr const char* kKinds[] = {"move", "set", "wait", "barrier"};
+  std::string text;
+  for (const auto& [kind, pipe, other, id, to, from, addend] : stream) {
+    text += fmt::format("\n{} on pipe {}: ", kKinds[kind], int{pipe});
+    text += kind == Step::kMove
+                ? fmt::format("{}+{} from {}+{}", to.first, to.count, from.first, from.count)
+                : fmt::format("pipe {} id {}", int{other}, id);
+  }
+  return text;
+}
+
 // Each step gets a call site of its own, as if it were a line of a kernel.
 LaunchResult run_on_ascsim(const Stream& stream, Outcome& outcome) {
   constexpr pipe_t kPipes[] = {PIPE_S, PIPE_V, PIPE_MTE2, PIPE_MTE3, PIPE_ALL};
@@ -114,15 +128,15 @@ TEST(Oracle, AgreesWithTheCheckerOnRandomStreams) {
     const Outcome first = graph.run(random);
     if (graph.is_fully_ordered()) {
       ++ordered;
-      ASSERT_TRUE(is_clean(result));
+      ASSERT_TRUE(is_clean(result)) << listing(stream);
       ASSERT_EQ(ours, first);
       continue;
     }
-    ASSERT_FALSE(result.findings.empty());
+    ASSERT_FALSE(result.findings.empty()) << listing(stream);
     bool disagree = false;
     for (int i = 0; i < kInterleavings && !disagree; ++i) disagree = graph.run(random) != first;
     disagreeing += static_cast<int>(disagree);
-    ASSERT_FALSE(disagree && has_no_error(result));
+    ASSERT_FALSE(disagree && has_no_error(result)) << listing(stream);
   }
   RecordProperty("ordered", ordered);
   RecordProperty("disagreeing", disagreeing);

@@ -103,10 +103,6 @@ TEST(Rules, Overlap) {
        [](bool bug, const Gm&) {
          Abs(tile(0, 8)[bug ? 16 : 8], tile(0, 8), kTile, 2, {2, 2, 16, 16});
        }},
-      {"a destination block stride of 0", Kind::kOverlap, "block stride",
-       [](bool bug, const Gm&) {
-         Abs(tile(0), tile(1), bug ? 16 : 8, 1, {0, 1, 8, 8});
-       }},
   };
   expect_rules(rules);
 }
