@@ -1,6 +1,7 @@
 // Kernels for the common dtypes. A float holds over twice the digits of a half or a bfloat16, so
 // one operation in float, rounded again, is still correctly rounded.
 #include "exec/arithmetic/kernels.h"
+#include "exec/gm_forecast.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "exec/arithmetic/kernels_simd.cpp"
@@ -34,6 +35,22 @@ struct LaneSource {
     return values + index * sizeof(typename Format::Stored);
   }
   const std::byte* values;
+};
+
+// A source that also prefetches as many bytes of the next tiles in GM as it reads.
+template <class Format>
+struct PrefetchingSource : LaneSource<Format> {
+  explicit PrefetchingSource(const std::byte* values) : LaneSource<Format>{values} {
+    for (uintptr_t& tile : tiles) {
+      if (tile == 0) tile = reinterpret_cast<uintptr_t>(values);
+    }
+  }
+  HWY_INLINE auto whole(size_t index) const {
+    prefetch_line(tiles[0] + index * sizeof(typename Format::Stored));
+    prefetch_line(tiles[1] + index * sizeof(typename Format::Stored));
+    return LaneSource<Format>::whole(index);
+  }
+  uintptr_t tiles[2] = {gm_forecasts.load.next, gm_forecasts.store.next};
 };
 
 template <class Format>
@@ -74,10 +91,10 @@ HWY_INLINE void transform(std::byte* dst, size_t count, const Compute& compute,
                             count - i);
 }
 
-template <class From, class To, class Compute>
+template <class Source, class To, class Compute>
 HWY_FLATTEN void run_unary(std::byte* dst, const std::byte* left, const std::byte* /*right*/,
                            size_t count, bool /*right_is_scalar*/) {
-  transform<To>(dst, count, Compute(), LaneSource<From>{left});
+  transform<To>(dst, count, Compute(), Source{left});
 }
 
 template <class Format, class Compute>
@@ -130,7 +147,12 @@ struct Rows {
   }
   template <class From = Format, class To = Format, class Compute>
   void unary(Primitive primitive, const Compute& /*compute*/) const {
-    set(primitive, run_unary<From, To, Compute>);
+    set(primitive, run_unary<LaneSource<From>, To, Compute>);
+  }
+  // For a kernel so busy computing that the memory system is idle.
+  template <class Compute>
+  void slow_unary(Primitive primitive, const Compute& /*compute*/) const {
+    set(primitive, run_unary<PrefetchingSource<Format>, Format, Compute>);
   }
   template <class Compute>
   void binary(Primitive primitive, const Compute& /*compute*/) const {
@@ -212,14 +234,14 @@ void add_target_kernels(ArithmeticKernels& kernels) {
   const Rows<FloatFormat> floats{kernels, {kFloat}};
   add_basic_floats(floats);
   add_other_floats(floats);
-  floats.unary(kExp, [](Floats a) HWY_ATTR { return elementary::exp_of_float(a); });
-  floats.unary(kLn, [](Floats a) HWY_ATTR { return elementary::ln<false>(a); });
+  floats.slow_unary(kExp, [](Floats a) HWY_ATTR { return elementary::exp_of_float(a); });
+  floats.slow_unary(kLn, [](Floats a) HWY_ATTR { return elementary::ln<false>(a); });
 
   const Rows<HalfFormat> halves{kernels, {kHalf}};
   add_basic_floats(halves);
   add_other_floats(halves);
-  halves.unary(kExp, [](Floats a) HWY_ATTR { return elementary::exp_of_half(a); });
-  halves.unary(kLn, [](Floats a) HWY_ATTR { return elementary::ln<true>(a); });
+  halves.slow_unary(kExp, [](Floats a) HWY_ATTR { return elementary::exp_of_half(a); });
+  halves.slow_unary(kLn, [](Floats a) HWY_ATTR { return elementary::ln<true>(a); });
   halves.unary<HalfFormat, FloatFormat>(kWiden, [](Floats a) HWY_ATTR { return a; });
   halves.unary<FloatFormat, HalfFormat>(kNarrow, [](Floats a) HWY_ATTR { return a; });
 

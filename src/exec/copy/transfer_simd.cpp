@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "exec/executor.h"
+#include "exec/gm_forecast.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "exec/copy/transfer_simd.cpp"
@@ -20,15 +21,21 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr size_t kLineBytes = 64;
 constexpr size_t kAheadBytes = 4096;
 
-// Kernels mostly walk GM in order, so what follows is fetched while the tile is computed on. A
-// prefetch never faults, wherever it points.
+// Kernels mostly walk GM in order, so what follows is fetched while the tile is computed on.
 template <bool kFromGm>
 void transfer_lines(std::byte* to, const std::byte* from, size_t size_bytes) {
   const hn::CappedTag<uint8_t, kLineBytes> d;
-  const auto ahead = reinterpret_cast<uintptr_t>(kFromGm ? from : to) + kAheadBytes;
+  const auto start = reinterpret_cast<uintptr_t>(kFromGm ? from : to);
+  uintptr_t following = start + size_bytes;
+  if (size_bytes >= kAheadBytes) {
+    GmForecast& forecast = kFromGm ? gm_forecasts.load : gm_forecasts.store;
+    forecast.note(start);
+    if (forecast.next != 0) following = forecast.next;
+  }
   size_t done = 0;
   for (; done + kLineBytes <= size_bytes; done += kLineBytes) {
-    __builtin_prefetch(reinterpret_cast<const void*>(ahead + done), 0, 2);
+    const size_t ahead = done + kAheadBytes;
+    prefetch_line(ahead < size_bytes ? start + ahead : following + (ahead - size_bytes));
     if (hn::MaxLanes(d) < 32) {
       std::memcpy(to + done, from + done, kLineBytes);
       continue;
