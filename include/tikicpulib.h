@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/abi/cpu_debug.h"
+#include "ascsim/launch.h"  // tells the host's queries which chip this file is built for
 #include "kernel_operator.h"
 
 enum class KernelMode { MIX_MODE = 0, AIC_MODE, AIV_MODE, MIX_AIC_1_1 };
@@ -25,20 +26,12 @@ ASCSIM_API void SetKernelMode(KernelMode mode) {
 }  // namespace AscendC
 
 namespace ascsim {
-namespace {
 
 #if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
 constexpr Arch kCpuArch = Arch::k3510;
 #else
 constexpr Arch kCpuArch = Arch::k2201;
 #endif
-
-#ifdef __NPU_ARCH__
-// Without the driver, nothing else tells the host's queries which chip the program is for.
-__attribute__((constructor)) void declare_cpu_arch() { abi::declare_arch(kCpuArch); }
-#endif
-
-}  // namespace
 
 // The run is over when this returns, so the cores may share the caller's arguments.
 template <typename Kernel, typename... Arguments>

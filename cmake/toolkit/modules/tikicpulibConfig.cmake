@@ -16,9 +16,10 @@ function(ascsim_add_cpu_target name arch)
   target_compile_features(tikicpulib::${name} INTERFACE cxx_std_17)
   target_compile_definitions(tikicpulib::${name} INTERFACE ASCENDC_CPU_DEBUG=1 __CCE_KT_TEST__=1
                              __NPU_ARCH__=${arch} __CCE_AICORE__=${core_${arch}})
-  # Findings name a line through debug information and frame pointers. Kernels pun types freely.
-  target_compile_options(tikicpulib::${name} INTERFACE -g -fno-omit-frame-pointer
-                         -fno-strict-aliasing -Wno-unknown-pragmas)
+  # Findings name lines through debug information and the call stack. Kernels pun types freely.
+  target_compile_options(tikicpulib::${name} INTERFACE
+    -g $<$<CXX_COMPILER_ID:Clang>:-gdwarf-aranges> -fno-omit-frame-pointer
+    -fno-optimize-sibling-calls -fno-strict-aliasing -ffp-contract=off -Wno-unknown-pragmas)
 endfunction()
 
 function(ascsim_add_cpu_targets)
