@@ -1,0 +1,3 @@
+#pragma once
+
+constexpr int kShare = 8;  // elements for each block
