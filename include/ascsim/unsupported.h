@@ -13,7 +13,9 @@ namespace AscendC {
 // Only the names that such code starts from; the compiler reports the rest as undeclared.
 namespace Reg {
 template <typename T, auto... traits>
-struct ASCSIM_LACKS("the register API (AscendC::Reg, MicroAPI)") RegTensor {};
+struct RegTensor {
+  ASCSIM_LACKS("the register API (AscendC::Reg, MicroAPI)") RegTensor();
+};
 struct ASCSIM_LACKS("the register API (AscendC::Reg, MicroAPI)") MaskReg {};
 }  // namespace Reg
 namespace MicroAPI = Reg;

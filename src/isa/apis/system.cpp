@@ -42,6 +42,11 @@ constexpr ApiRow kSystemRows[] = {
     scalar_row("COPY_TILING_WITH_STRUCT", kWhereTilingIs),
     scalar_row("COPY_TILING_WITH_ARRAY", kWhereTilingIs),
     missing_row("GET_TILING_DATA", kWhereTilingIs),
+    missing_row("REGISTER_TILING_DEFAULT", kWhereTilingIs),
+    missing_row("REGISTER_TILING_FOR_TILINGKEY", kWhereTilingIs),
+    missing_row("REGISTER_NONE_TILING", kOnBothArchs),
+    scalar_row("KERNEL_TASK_TYPE_DEFAULT", kOnBothArchs | kOn310P),
+    scalar_row("KERNEL_TASK_TYPE", kOnBothArchs | kOn310P),
 };
 
 constexpr ApiRow kDebugRows[] = {
