@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 import struct
 from collections.abc import Iterator
+from pathlib import Path
 
 import gdb  # type: ignore[import-not-found,import-untyped,unused-ignore]
 import gdb.printing  # type: ignore[import-not-found,import-untyped,unused-ignore]
@@ -87,8 +87,9 @@ def is_user_frame(frame: gdb.Frame) -> bool:
     source = frame.find_sal().symtab
     if source is None or "libascsim" in (gdb.solib_name(frame.pc()) or ""):
         return False
-    name = frame.name() or ""
-    return not re.match(r"(\w+ )?(AscendC|ascsim|std)::", name)
+    path = Path(source.fullname())
+    ours = any((folder / "ascsim/abi/types.h").exists() for folder in path.parents)
+    return not ours and not path.is_relative_to("/usr/include")
 
 
 def select_user_frame(event: gdb.StopEvent) -> None:
