@@ -9,20 +9,12 @@ namespace {
 constexpr uint32_t kSquareSide = 16;
 constexpr const char* kListNames[2] = {"dstList", "srcList"};
 
-void check_square(const Call& call, const Transposition& shape, const TensorRef& dst,
-                  const TensorRef& src) {
-  if (shape.height != kSquareSide || shape.width != kSquareSide) {
-    call.report(Kind::kBadParameter, Severity::kWarning, [&] {
-      return fmt::format(
-          "was given hSize = {} and wSize = {}, but TRANSPOSE_ND2ND_B16 is always 16 by 16",
-          shape.height, shape.width);
-    });
-  }
-  const int64_t distance = std::abs(dst.address - src.address);
-  if (distance == 0 || distance >= int64_t{kSquareSide} * kBlockBytes) return;
-  call.report(Kind::kOverlap, Severity::kError, [&] {
+void check_square(const Call& call, const Transposition& shape) {
+  if (shape.height == kSquareSide && shape.width == kSquareSide) return;
+  call.report(Kind::kBadParameter, Severity::kWarning, [&] {
     return fmt::format(
-        "has dst and src {} bytes apart; they must be the same 512 bytes or share none", distance);
+        "was given hSize = {} and wSize = {}, but TRANSPOSE_ND2ND_B16 is always 16 by 16",
+        shape.height, shape.width);
   });
 }
 
@@ -122,7 +114,7 @@ void abi::transpose(DType dtype, const TensorRef& dst, const TensorRef& src, con
                             "TRANSPOSE_NCHW2NHWC or TRANSPOSE_NHWC2NCHW",
                             static_cast<int>(shape.type)));
   }
-  if (square) check_square(call, shape, dst, src);
+  if (square) check_square(call, shape);
   const TransposeArgs args =
       square ? TransposeArgs{1, kSquareSide, kSquareSide} : channel_matrices(call, shape);
   const uint64_t size_bytes = bytes_of(dtype, uint64_t{args.batches} * args.rows * args.columns);

@@ -59,13 +59,16 @@ constexpr ApiRow kRows[] = {
         {{{kOn3510, kEvery}, {kOn2201, kWithBfloat}, {kOn310P, kCommon}}}),
     row("Interleave", "", op::kInterleave, {{{kOn3510, kEvery}}}),
     row("DeInterleave", "", op::kDeinterleave, {{{kOn3510, kEvery}}}),
-    row("Transpose", "16 by 16", op::kTranspose, {{{kOnEveryAiCore, kShorts}}}, Overlap::kAny),
+    row("Transpose", "16 by 16", op::kTranspose, {{{kOnEveryAiCore, kShorts}}},
+        Overlap::kSameLanes),
     row("Transpose", "TRANSPOSE_ND2ND_B16", op::kTransposeSquare,
-        {{{kOn3510, kShorts}, {kOn2201 | kOn310B | kOn310P, {kUint16}}}}, Overlap::kAny),
+        {{{kOn3510, kShorts}, {kOn2201 | kOn310B | kOn310P, {kUint16}}}}, Overlap::kSameLanes),
     row("Transpose", "between NCHW and NHWC", op::kTransposeChannels,
         {{{kOn3510, kWithBfloat | kBytes | kExotic}, {kOn2201 | kOn310P, kCommon | kBytes}}}),
-    row("TransDataTo5HD", "lists in arrays", op::kTransposeListed, kListedSupport, Overlap::kAny),
-    row("TransDataTo5HD", "lists in UB", op::kTransposeListedInUb, kListedSupport, Overlap::kAny),
+    row("TransDataTo5HD", "lists in arrays", op::kTransposeListed, kListedSupport,
+        Overlap::kSameLanes),
+    row("TransDataTo5HD", "lists in UB", op::kTransposeListedInUb, kListedSupport,
+        Overlap::kSameLanes),
 };
 
 const ApiGroup kGroup("Vector: gathers and transposes", kRows);

@@ -234,7 +234,7 @@ TEST(Rearrangements, RefuseWhatTheManualForbids) {
        }},
       {"must be even", Kind::kBadParameter,
        [] { DeInterleave(halves(kDst), halves(kExtra), halves(kSrc0), 3); }, Arch::k3510},
-      {"32 bytes apart", Kind::kOverlap, [] { Transpose(halves(32), halves(0)); }},
+      {"must not overlap", Kind::kOverlap, [] { Transpose(halves(32), halves(0)); }},
       {"hSize * wSize = 9", Kind::kBadParameter,
        [] {
          Transpose(halves(kDst), halves(kSrc0), tensor_at<uint8_t>(kExtra),
