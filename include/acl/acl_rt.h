@@ -2,6 +2,7 @@
 #pragma once
 
 #include "acl/acl_base.h"
+#include "acl/acl_rt_binary.h"
 #include "acl/acl_rt_types.h"
 
 // Devices

@@ -85,14 +85,15 @@ struct KernelExport {
   static void call(const void* function, void* const* arguments) {
     apply(function, arguments, std::index_sequence_for<Parameters...>{});
   }
-  static constexpr uint32_t kLayout[][2] = {{sizeof(Parameters), alignof(Parameters)}..., {0, 0}};
+  static constexpr ParameterLayout kLayout[] = {{sizeof(Parameters), alignof(Parameters)}...,
+                                                {0, 0}};
 };
 
 template <typename... Parameters>
 bool export_kernel(const char* name, void (*function)(Parameters...)) {
   using Export = KernelExport<Parameters...>;
   abi::export_kernel({name, reinterpret_cast<const void*>(function), Export::call,
-                      sizeof...(Parameters), Export::kLayout[0]});
+                      sizeof...(Parameters), Export::kLayout});
   return true;
 }
 

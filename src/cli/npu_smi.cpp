@@ -7,21 +7,12 @@
 #include "cli/command.h"
 #include "driver/system.h"
 #include "machine/options.h"
+#include "runtime/runtime.h"
 
 namespace ascsim::cli {
 namespace {
 
 using DeviceIds = std::vector<int>;
-
-DeviceIds visible_device_ids() {
-  DeviceIds ids;
-  for (const std::string& word :
-       driver::split(driver::environment_value("ASCEND_RT_VISIBLE_DEVICES"), ", ")) {
-    if (word.size() > 2 || word.find_first_not_of("0123456789") != std::string::npos) break;
-    ids.push_back(std::stoi(word));
-  }
-  return ids.empty() ? DeviceIds{0} : ids;
-}
 
 std::string_view without_brand(std::string_view name) {
   return name.substr(std::string_view("Ascend").size());
@@ -70,7 +61,7 @@ int run_npu_smi(const Arguments& arguments) {
   };
   const Chip* chosen = options_from_environment().chip;
   const Chip& chip = chosen != nullptr ? *chosen : default_chip(Arch::k2201);
-  const DeviceIds ids = visible_device_ids();
+  const DeviceIds ids = runtime::visible_devices(std::getenv("ASCEND_RT_VISIBLE_DEVICES"));
 
   if (words == driver::Words{"info"}) {
     print_device_table(chip, ids);

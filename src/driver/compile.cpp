@@ -99,6 +99,8 @@ class Compilation {
   void compile_ascend_c(const std::string& output) {
     options_.per_core =
         std::ranges::any_of(sources_.files, asks_for_core_type, &SourceFile::tokens);
+    options_.export_kernels |=
+        std::ranges::any_of(sources_.files, launches_by_address, &SourceFile::tokens);
     if (has_text_flag("-E")) return preprocess(CoreKind::kVector, line_.text_flags, output);
     if (options_.per_core && line_.goal != Goal::kText) return compile_for_each_core(output);
     if (options_.per_core || sources_.has_computed_include || !compile_edited_copies(output)) {
@@ -138,7 +140,11 @@ class Compilation {
 
   void compile_preprocessed(CoreKind kind, const std::string& output) {
     const fs::path file = scratch_.path() / "preprocessed.ii";
-    preprocess(kind, {"-E", "-D__global__=__global__"}, file);
+    // qualifiers.h then leaves a kernel's qualifiers alone.
+    Words flags = {"-E", "-D__global__=__global__"};
+    // g++ would break each line around the expansions of our macros.
+    if (!toolchain_.is_clang) flags.emplace_back("-ftrack-macro-expansion=0");
+    preprocess(kind, flags, file);
     late_core_question_ = !options_.per_core && line_.goal != Goal::kText &&
                           sources_.has_computed_include && read_a_core_question();
     if (late_core_question_) return;

@@ -102,6 +102,7 @@ KernelParameter parse_parameter(const Tokens& tokens, std::vector<size_t> words)
     if (is_array || token == "=" || (token == "__attribute__" && i > 0)) words.resize(i);
   }
   bool has_type = false;
+  int angles = 0;
   for (size_t i = 0; i < words.size(); ++i) {
     const Token& token = tokens[words[i]];
     if (i + 1 == words.size() && has_type && token.is_name() && !is_scalar_type(token) &&
@@ -111,10 +112,11 @@ KernelParameter parse_parameter(const Tokens& tokens, std::vector<size_t> words)
     }
     has_type |= token.is_name() && !is_type_qualifier(token) && token != "maybe_unused";
     parameter.is_pack |= token == ".";
-    if (token.is_any({"*", "GM_ADDR"})) parameter.form = KernelParameter::Form::kPointer;
-    if (token == "<") parameter.form = KernelParameter::Form::kStruct;
-    if (is_scalar_type(token) && parameter.form == KernelParameter::Form::kStruct &&
-        parameter.type.find('<') == std::string::npos) {
+    angles += (token == "<") - (token == ">");
+    if (angles == 0 && token.is_any({"*", "GM_ADDR"})) {
+      parameter.form = KernelParameter::Form::kPointer;
+    } else if (angles == 0 && is_scalar_type(token) &&
+               parameter.form == KernelParameter::Form::kStruct) {
       parameter.form = KernelParameter::Form::kScalar;
     }
     parameter.type.append(token.text).append(tokens.touches_next(words[i]) ? "" : " ");

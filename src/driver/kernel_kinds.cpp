@@ -54,6 +54,7 @@ void note_reachable_call(std::string_view symbol, KernelEvidence& evidence) {
   if (symbol.starts_with("_ZN6ascsim3abi4cube")) {
     evidence.has_cube_work = true;
   } else if (symbol.starts_with("_ZN6ascsim3abi")) {
+    evidence.has_copies |= symbol.find("copy_") != std::string_view::npos;
     evidence.has_vector_work |= std::ranges::any_of(kVectorCallWords, [symbol](auto word) {
       return symbol.find(word) != std::string_view::npos;
     });
@@ -94,6 +95,8 @@ void complete_kernel_records(ObjectFile& object, ObjectFile* cube_object,
       const auto twin = std::ranges::find(symbols, symbol.name, &ObjectFile::Symbol::name);
       if (twin != symbols.end()) {
         const KernelEvidence on_cube = evidence_for(*cube_object, *twin);
+        // Copies with no cube work beside them were written for the vector cores.
+        evidence.has_vector_work |= evidence.has_copies && !evidence.has_cube_work;
         evidence.has_cube_work = on_cube.has_cube_work;
         evidence.marks.insert(evidence.marks.end(), on_cube.marks.begin(), on_cube.marks.end());
       }

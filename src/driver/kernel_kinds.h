@@ -10,6 +10,7 @@ namespace ascsim::driver {
 struct KernelEvidence {
   bool has_cube_work = false;
   bool has_vector_work = false;
+  bool has_copies = false;  // which either kind of core can make
   std::vector<KernelMark> marks;
 };
 

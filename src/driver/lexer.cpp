@@ -103,6 +103,10 @@ Tokens::Tokens(std::string_view source) : source_(source) {
   }
 }
 
+bool Tokens::has_any(std::initializer_list<std::string_view> texts) const {
+  return std::ranges::any_of(tokens_, [texts](const Token& token) { return token.is_any(texts); });
+}
+
 std::string_view Tokens::directive_at(size_t index) const {
   const uint32_t directive = (*this)[index].directive;
   const bool starts = directive != 0 && (*this)[index - 1].directive != directive;

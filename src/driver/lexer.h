@@ -43,6 +43,7 @@ class Tokens {
   bool touches_next(size_t index) const {
     return index + 1 < size() && end_of(index) == start_of(index + 1);
   }
+  bool has_any(std::initializer_list<std::string_view> texts) const;
   // "include", "define" and so on if the token is the # of a directive; otherwise empty.
   std::string_view directive_at(size_t index) const;
   // The index after the last token of the directive that holds this one.

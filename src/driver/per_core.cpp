@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -85,6 +86,20 @@ void set_cube_object_apart(const Toolchain& toolchain, const ObjectFile& vector,
   edit_symbols(toolchain, cube_file, renamed, kCubeSuffix, std::move(options));
 }
 
+// A caller in another file has one name for a function, and that name is the vector version's.
+void warn_of_shared_device_functions(const ObjectFile& object) {
+  for (const ObjectFile::Symbol& symbol : object.symbols()) {
+    if (symbol.binding != STB_GLOBAL || symbol.type != STT_FUNC || symbol.name == "main") continue;
+    const auto reached = object.reachable_from(symbol);
+    if (std::ranges::any_of(reached, [](const auto* s) { return is_kernel_record(*s); })) continue;
+    fmt::print(stderr,
+               "ascsim: warning: this file is compiled for each kind of core, but calls of {} from "
+               "other files get the vector core's version; define it inline in a header\n",
+               symbol.name);
+    return;
+  }
+}
+
 void point_records_at_cube_code(const fs::path& file) {
   ObjectFile object(file);
   std::map<std::string_view, const ObjectFile::Symbol*> by_name;
@@ -108,6 +123,7 @@ void join_core_objects(const Toolchain& toolchain, const CommandLine& line,
                        const fs::path& output) {
   ObjectFile vector(vector_file);
   ObjectFile cube(cube_file);
+  if (line.separate_compilation) warn_of_shared_device_functions(vector);
   complete_kernel_records(vector, &cube, line.kind_overrides);
   complete_kernel_records(cube, nullptr, line.kind_overrides);
   vector.save();

@@ -262,12 +262,12 @@ bool asks_for_core_type(const Tokens& tokens) {
   return false;
 }
 
+bool launches_by_address(const Tokens& tokens) {
+  return tokens.has_any({"aclrtLaunchKernelWithArgsArray"});
+}
+
 bool has_device_keywords(const Tokens& tokens) {
-  for (size_t at = 0; at < tokens.size(); ++at) {
-    if (tokens[at].is_any({"__aicore__", "__vector__", "__cube__", "__mix__", "__gm__"}))
-      return true;
-  }
-  return false;
+  return tokens.has_any({"__aicore__", "__vector__", "__cube__", "__mix__", "__gm__"});
 }
 
 }  // namespace ascsim::driver

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <memory>
 
 #include "ascsim/abi/core.h"
 #include "runtime/launch.h"
@@ -29,6 +30,20 @@ KernelKind kind_for_key(const KernelRecord& record, uint64_t tiling_key) {
   return static_cast<KernelKind>(record.kind);
 }
 
+// A copy of a kernel's closure, for as long as the runtime may run it.
+struct HeldClosure {
+  const KernelRecord& record;
+  std::unique_ptr<void, void (*)(void*)> closure;
+  std::shared_ptr<void> attachment;
+
+  template <auto entry>
+  static void run(const void* erased) {
+    const auto& held = *static_cast<const HeldClosure*>(erased);
+    (held.record.*entry)(held.closure.get());
+  }
+  static void release(void* erased) { delete static_cast<HeldClosure*>(erased); }
+};
+
 }  // namespace
 
 void push_launch(LaunchConfig& config) {
@@ -54,23 +69,26 @@ void enter_kernel(const KernelRecord& record, const char* name, const void* clos
     std::_Exit(2);
   }
   config->taken = true;
-  config->status = runtime::launch_from(
-      config->site, {.arch = static_cast<Arch>(record.arch),
-                     .kind = kind_for_key(record, config->tiling_key),
-                     .auto_sync = (record.options & kernel_option::kNoAutoSync) == 0,
-                     .reserve_api_ub = (record.options & kernel_option::kNoApiUb) == 0,
-                     .reserve_vf_stack_ub = (record.options & kernel_option::kNoVfStackUb) == 0,
-                     .flush_cache_at_exit = (record.options & kernel_option::kNoCacheFlush) == 0,
-                     .name = name,
-                     .blocks = config->blocks,
-                     .dynamic_ub_bytes = config->dynamic_ub_bytes,
-                     .stream = config->stream,
-                     .cube_entry = record.cube_entry,
-                     .vector_entry = record.vector_entry,
-                     .arguments = record.copy(closure),
-                     .release = record.release,
-                     .tiling_key = config->tiling_key,
-                     .system_workspace = config->system_workspace});
+  const auto* attachment = static_cast<const std::shared_ptr<void>*>(config->attachment);
+  config->status =
+      runtime::launch_from(config->site, {.arch = static_cast<Arch>(record.arch),
+              .kind = kind_for_key(record, config->tiling_key),
+              .auto_sync = (record.options & kernel_option::kNoAutoSync) == 0,
+              .reserve_api_ub = (record.options & kernel_option::kNoApiUb) == 0,
+              .reserve_vf_stack_ub = (record.options & kernel_option::kNoVfStackUb) == 0,
+              .flush_cache_at_exit = (record.options & kernel_option::kNoCacheFlush) == 0,
+              .name = name,
+              .blocks = config->blocks,
+              .dynamic_ub_bytes = config->dynamic_ub_bytes,
+              .stream = config->stream,
+              .cube_entry = HeldClosure::run<&KernelRecord::cube_entry>,
+              .vector_entry = HeldClosure::run<&KernelRecord::vector_entry>,
+              .arguments = new HeldClosure{record,
+                                           {record.copy(closure), record.release},
+                                           attachment == nullptr ? nullptr : *attachment},
+              .release = HeldClosure::release,
+              .tiling_key = config->tiling_key,
+              .system_workspace = config->system_workspace});
 }
 
 void* take_system_workspace(void* workspace) {

@@ -12,8 +12,9 @@ struct LaunchConfig {
   void* stream = nullptr;
   uint64_t tiling_key = 0;
   void* system_workspace = nullptr;
-  LaunchConfig* outer = nullptr;  // the library's
-  int status = 0;                 // the aclError of the launch
+  LaunchConfig* outer = nullptr;     // the library's
+  const void* attachment = nullptr;  // the library's: a shared_ptr<void> to hold with the launch
+  int status = 0;                    // the aclError of the launch
   bool taken = false;
   const void* site = nullptr;  // the library's: where the launch is written
 };
@@ -52,14 +53,19 @@ struct KernelRecord {
   uint64_t keys[kMaxKeys];
 };
 
-// A kernel of a binary that aclrtc built.
+struct ParameterLayout {
+  uint32_t size_bytes;
+  uint32_t alignment_bytes;
+};
+
+// A kernel that can be launched by handle.
 struct ExportedKernel {
   const char* name;
   const void* function;
   // Calls `function` with the values that `arguments` point to.
   void (*call)(const void* function, void* const* arguments);
   uint32_t parameter_count;
-  const uint32_t* parameter_layout;  // the size and then the alignment of each, in bytes
+  const ParameterLayout* parameters;
 };
 
 namespace abi {
@@ -69,7 +75,7 @@ ASCSIM_EXPORT void pop_launch(LaunchConfig& config);
 ASCSIM_EXPORT void enter_kernel(const KernelRecord& record, const char* name, const void* closure);
 // HAVE_WORKSPACE: takes the system's part off the front of a workspace, and returns the rest.
 ASCSIM_EXPORT void* take_system_workspace(void* workspace);
-// Called while aclrtBinaryLoadFromData loads a binary.
+// Called as a program or a binary loads.
 ASCSIM_EXPORT void export_kernel(const ExportedKernel& kernel);
 }  // namespace abi
 
