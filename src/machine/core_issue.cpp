@@ -75,6 +75,11 @@ Instruction scalar_instruction(const TensorRef& tensor, uint64_t offset_bytes, u
 
 void Core::issue_slowly(Instruction& instruction) {
   if (checking()) checker_->issue(instruction);
+  // High-level calls bring their own barriers.
+  if (outer.api != nullptr && instruction.pipe == Pipe::kV && !kernel().auto_sync) [[unlikely]] {
+    barrier(Pipe::kV, instruction.site);
+    order(Pipe::kS, Pipe::kV, instruction.site);
+  }
   if (!pipes_.holds(instruction.pipe)) return run(instruction);
   const auto copy = std::make_shared<Instruction>(instruction);
   std::erase_if(queued_instructions_, [](const auto& queued) { return queued.expired(); });
@@ -195,6 +200,8 @@ std::byte* Core::scalar_access(const TensorRef& tensor, uint64_t offset_bytes, u
               fmt::format("{} cannot reach {}; the scalar unit reads and writes only UB and GM",
                           api, name_of(tensor.memory))});
   }
+  if (outer.api != nullptr && !kernel().auto_sync) [[unlikely]]
+    order(Pipe::kV, Pipe::kS, site);
   if (pipes_.any_held()) [[unlikely]]
     wait_for_conflicting_work(instruction);
   const Allocation* allocation = locate(instruction, operand);

@@ -27,28 +27,30 @@ LaunchResult run_stream(float added, Body body) {
 }
 
 TEST(Queue, OrdersLoadComputeAndStore) {
-  const LaunchResult result = run_stream(1, [&](auto source, auto destination) {
-    AscendC::TPipe pipe;
-    AscendC::TQue<TPosition::VECIN, 1> in;
-    AscendC::TQue<TPosition::VECOUT, 0> out;
-    pipe.InitBuffer(in, 2, 32);
-    pipe.InitBuffer(out, 1, 32);
-    LocalTensor<float> y;
-    for (uint32_t at = 0; at < 64; at += 8) {
-      LocalTensor<float> x = in.AllocTensor<float>();
-      DataCopy(x, source[at], 8);
-      in.EnQue(x);
-      x = in.DeQue<float>();
-      out.AllocTensor(y);
-      AscendC::Adds(y, x, 1.0F, 8);
-      in.FreeTensor(x);
-      out.EnQue(y);
-      out.DeQue(y);
-      DataCopy(destination[at], y, 8);
-      out.FreeTensor(y);
-    }
-  });
-  EXPECT_TRUE(is_clean(result));
+  for (const bool bypass : {false, true}) {
+    const LaunchResult result = run_stream(1, [&](auto source, auto destination) {
+      AscendC::TPipe pipe;
+      AscendC::TQue<TPosition::VECIN, 1> in;
+      AscendC::TQue<TPosition::VECOUT, 0> out;
+      pipe.InitBuffer(in, 2, 32);
+      pipe.InitBuffer(out, 1, 32);
+      LocalTensor<float> y;
+      for (uint32_t at = 0; at < 64; at += 8) {
+        LocalTensor<float> x = in.AllocTensor<float>();
+        DataCopy(x, source[at], 8);
+        in.EnQue(x);
+        x = in.DeQue<float>();
+        out.AllocTensor(y);
+        AscendC::Adds(y, x, 1.0F, 8);
+        in.FreeTensor(x);
+        if (!bypass) out.EnQue(y);
+        if (!bypass) out.DeQue(y);
+        DataCopy(destination[at], y, 8);
+        out.FreeTensor(y);
+      }
+    });
+    EXPECT_TRUE(bypass ? has_error(result, Kind::kPipeHazard) : is_clean(result));
+  }
 }
 
 TEST(Queue, BoundQueueComputesInPlace) {

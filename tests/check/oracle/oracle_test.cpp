@@ -94,7 +94,7 @@ LaunchResult run_on_ascsim(const Stream& stream, Outcome& outcome) {
     const AscendC::LocalTensor<int32_t> ub = local_with(initial_words(kUb), 0);
     const AscendC::GlobalTensor<int32_t> gm = global_of(memory);
     for (const Step& step : stream) {
-      running_core->outer = {"step", &step};
+      running_core->outer = {.site = &step};
       const auto [kind, pipe, other, id, to, from, addend] = step;
       if (kind == Step::kSet) set_flag(kPipes[pipe], kPipes[other], id);
       if (kind == Step::kWait) wait_flag(kPipes[other], kPipes[pipe], id);
