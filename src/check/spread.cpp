@@ -1,5 +1,6 @@
 #include "check/spread.h"
 
+#include "check/cube_spread.h"
 #include "isa/footprint.h"
 
 namespace ascsim {
@@ -15,18 +16,25 @@ class Blend {
       worst_ = std::max(worst_, state);
     }
   }
-  std::byte result() const { return std::byte(worst_ != kWritten && any_written_ ? worst_ | kMixedBit : worst_); }
+  std::byte result() const {
+    return std::byte(worst_ != kWritten && any_written_ ? worst_ | kMixedBit : worst_);
+  }
 
  private:
   ByteState worst_ = kWritten;
   bool any_written_ = false;
 };
 
-bool is_data_source(const Operand& operand) { return operand.role == Role::kData && reads(operand.access); }
-bool is_data_result(const Operand& operand) { return operand.role == Role::kData && writes(operand.access); }
+bool is_data_source(const Operand& operand) {
+  return operand.role == Role::kData && reads(operand.access);
+}
+bool is_data_result(const Operand& operand) {
+  return operand.role == Role::kData && writes(operand.access);
+}
 
 // The bytes that hold `count` lanes, from `skip` lanes into the span.
-std::span<std::byte> lane_bytes(const Operand& operand, const LaneSpan& span, uint64_t skip, uint64_t count) {
+std::span<std::byte> lane_bytes(const Operand& operand, const LaneSpan& span, uint64_t skip,
+                                uint64_t count) {
   const uint64_t bits = bits_of(operand.dtype);
   const int64_t first = lane_offset_bits(operand, span.repeat, span.first) + skip * bits;
   return {operand.address + first / 8, operand.address + (first + count * bits + 7) / 8};
@@ -37,7 +45,8 @@ Blend blend_of_sources(const Instruction& instruction, bool with_lanes) {
   Blend blend;
   for (const Operand& operand : instruction.used_operands()) {
     if (!is_data_source(operand) || (operand.shape == Shape::kLanes && !with_lanes)) continue;
-    for_each_run(instruction, operand, [&](const std::byte* states, uint64_t count) { blend.add(states, count); });
+    for_each_run(instruction, operand,
+                 [&](const std::byte* states, uint64_t count) { blend.add(states, count); });
   }
   return blend;
 }
@@ -45,7 +54,8 @@ Blend blend_of_sources(const Instruction& instruction, bool with_lanes) {
 void fill_results(const Instruction& instruction, std::byte state, bool with_lanes) {
   for (const Operand& operand : instruction.used_operands()) {
     if (!is_data_result(operand) || (operand.shape == Shape::kLanes && !with_lanes)) continue;
-    for_each_run(instruction, operand, [&](std::byte* states, uint64_t count) { std::fill_n(states, count, state); });
+    for_each_run(instruction, operand,
+                 [&](std::byte* states, uint64_t count) { std::fill_n(states, count, state); });
   }
 }
 
@@ -54,7 +64,8 @@ bool is_uniform(std::span<const std::byte> states) {
 }
 
 // Lanes whose sources are each in one state go together. Others are halved until they are.
-void spread_lanes(const Instruction& instruction, const LaneSpan& span, uint64_t skip, uint64_t count, const Blend& common) {
+void spread_lanes(const Instruction& instruction, const LaneSpan& span, uint64_t skip,
+                  uint64_t count, const Blend& common) {
   Blend blend = common;
   bool uniform = true;
   for (const Operand& source : instruction.used_operands()) {
@@ -72,7 +83,9 @@ void spread_lanes(const Instruction& instruction, const LaneSpan& span, uint64_t
     if (!is_data_result(result) || result.shape != Shape::kLanes) continue;
     std::span<std::byte> states = lane_bytes(result, span, skip, count);
     // A byte that holds several lanes takes the state of its first, so padding never spoils data.
-    if ((lane_offset_bits(result, span.repeat, span.first) + skip * bits_of(result.dtype)) % 8 != 0 && skip != 0) {
+    if ((lane_offset_bits(result, span.repeat, span.first) + skip * bits_of(result.dtype)) % 8 !=
+            0 &&
+        skip != 0) {
       states = states.subspan(1);
     }
     std::ranges::fill(states, blend.result());
@@ -83,7 +96,9 @@ void spread_lanewise(const Instruction& instruction) {
   const Blend common = blend_of_sources(instruction, false);
   // A result that does not follow the lanes packs them, padding and all.
   fill_results(instruction, std::byte{kWritten}, false);
-  for_each_lane_span(instruction, [&](const LaneSpan& span) { spread_lanes(instruction, span, 0, span.count, common); });
+  for_each_lane_span(instruction, [&](const LaneSpan& span) {
+    spread_lanes(instruction, span, 0, span.count, common);
+  });
 }
 
 // Each result element comes from `group` lanes of one repeat. False if the operands are not laid
@@ -91,11 +106,14 @@ void spread_lanewise(const Instruction& instruction) {
 bool spread_by_groups(const Instruction& instruction, Spread spread) {
   const Operand& result = instruction.operands[0];
   const auto operands = instruction.used_operands();
-  const auto source = std::ranges::find_if(operands, [](const Operand& o) { return is_data_source(o) && o.shape == Shape::kLanes; });
+  const auto source = std::ranges::find_if(
+      operands, [](const Operand& o) { return is_data_source(o) && o.shape == Shape::kLanes; });
   if (source == operands.end() || result.shape != Shape::kStrided) return false;
   const Lanes& lanes = instruction.lanes;
   const uint64_t element_bytes = bytes_of(source->dtype);
-  const uint32_t group = spread == Spread::kPerPair ? 2 : spread == Spread::kPerBlock ? kBlockBytes / element_bytes : lanes.per_repeat;
+  const uint32_t group = spread == Spread::kPerPair    ? 2
+                         : spread == Spread::kPerBlock ? kBlockBytes / element_bytes
+                                                       : lanes.per_repeat;
   const uint32_t groups = lanes.per_repeat / group;
 
   // The source may be the result, so every blend is made before any is stored.
@@ -113,10 +131,12 @@ bool spread_by_groups(const Instruction& instruction, Spread spread) {
   // A total that is left in a register is read far less often than it covers padding.
   fill_results(instruction, std::byte{kWritten}, true);
   const size_t per_run = (blends.size() + runs.size() - 1) / runs.size();
-  const uint64_t result_bytes = spread == Spread::kPerRepeat ? result.run_bytes / per_run : element_bytes;
+  const uint64_t result_bytes =
+      spread == Spread::kPerRepeat ? result.run_bytes / per_run : element_bytes;
   for (size_t i = 0; i < blends.size(); ++i) {
     const uint64_t offset = i % per_run * result_bytes;
-    if (offset + result_bytes <= result.run_bytes) std::fill_n(runs[i / per_run] + offset, result_bytes, blends[i].result());
+    if (offset + result_bytes <= result.run_bytes)
+      std::fill_n(runs[i / per_run] + offset, result_bytes, blends[i].result());
   }
   return true;
 }
@@ -124,6 +144,7 @@ bool spread_by_groups(const Instruction& instruction, Spread spread) {
 }  // namespace
 
 void spread_states(Instruction& states, void (*execute)(const Instruction&), ByteState filler) {
+  if (spread_through_cube(states)) return;
   const Spread spread = states.row->spread;
   if (spread == Spread::kMove) {
     states.scalar = states.scalar_is_filler ? filler * 0x0101010101010101ULL : 0;
@@ -131,7 +152,8 @@ void spread_states(Instruction& states, void (*execute)(const Instruction&), Byt
     execute(states);
   } else if (spread == Spread::kLanewise && states.lanes.per_repeat != 0) {
     spread_lanewise(states);
-  } else if (spread == Spread::kAll || spread == Spread::kLanewise || !spread_by_groups(states, spread)) {
+  } else if (spread == Spread::kAll || spread == Spread::kLanewise ||
+             !spread_by_groups(states, spread)) {
     fill_results(states, blend_of_sources(states, true).result(), true);
   }
 }

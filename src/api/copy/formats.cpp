@@ -2,12 +2,30 @@
 #include <fmt/core.h>
 
 #include "api/copy/move.h"
+#include "isa/cube.h"
+#include "machine/global_memory.h"
 
 namespace ascsim {
 namespace {
 
 constexpr uint32_t kSmallC0Elements = 4;
 constexpr int64_t kNzLineElements = 16;
+
+// Kernels, the vendor's among them, round a matrix up to whole fractals of rows and so read past
+// its allocation. Returns how many such rows end the last matrix of `src`, or 0 if it errs by more.
+uint32_t padding_rows_past_allocation(const Call& call, const Operand& src, uint32_t rows) {
+  const Extent extent = extent_of(call.instruction, src);
+  const bool in_tensor =
+      src.tensor_bytes != kUnbounded && static_cast<uint64_t>(extent.end) <= src.tensor_bytes;
+  if (src.memory != Memory::kGm || rows % kFractalLines != 0 || in_tensor) return 0;
+  const auto allocation = global_memory().find(src.address);
+  if (allocation == nullptr) return 0;
+  const int64_t excess_bytes =
+      src.address + extent.end - (allocation->address + allocation->size_bytes);
+  const int64_t pitch_bytes = src.steps[0].stride_bytes;
+  if (excess_bytes <= 0 || excess_bytes > (kFractalLines - 1) * pitch_bytes) return 0;
+  return (excess_bytes + pitch_bytes - 1) / pitch_bytes;
+}
 
 // Manual: 4-bit types are copied as bytes, and their parameters count bytes.
 void issue_to_nz(Call& call, const TensorRef& dst, const TensorRef& src,
@@ -46,6 +64,7 @@ void issue_to_nz(Call& call, const TensorRef& dst, const TensorRef& src,
     }
   }
 
+  call.instruction.operand_count = 0;
   Operand& to = add_destination(call, dst, dtype);
   if (packs) {
     args.row_stride_bytes = args.c0_bytes;
@@ -55,13 +74,31 @@ void issue_to_nz(Call& call, const TensorRef& dst, const TensorRef& src,
     to.run(kBlockBytes).times(args.rows, args.row_stride_bytes).times(groups, args.c0_stride_bytes);
   }
   to.times(params.ndNum, args.matrix_stride_bytes);
-  add_source(call, src, dtype)
-      .run(uint64_t{transposed ? params.nValue : params.dValue} * element_bytes)
-      .times(lines, lines > 1 ? params.srcDValue * element_bytes : 0, true)
-      .times(params.ndNum, params.ndNum > 1 ? params.srcNdMatrixStride * element_bytes : 0, true);
+  const Operand& from =
+      add_source(call, src, dtype)
+          .run(uint64_t{transposed ? params.nValue : params.dValue} * element_bytes)
+          .times(lines, lines > 1 ? params.srcDValue * element_bytes : 0, true)
+          .times(params.ndNum, params.ndNum > 1 ? params.srcNdMatrixStride * element_bytes : 0,
+                 true);
   check_written_once(call, to, "dstNzC0Stride, dstNzNStride and dstNzMatrixStride");
   call.instruction.set_args(args);
-  call.issue();
+  const uint32_t missing_rows =
+      transposed || packs ? 0 : padding_rows_past_allocation(call, from, lines);
+  if (missing_rows == 0) return call.issue();
+
+  call.report(Kind::kOutOfBounds, Severity::kWarning, [&] {
+    return fmt::format(
+        "reads {} rows past the end of a device allocation; they only pad a fractal, and are not "
+        "copied",
+        missing_rows);
+  });
+  AscendC::Nd2NzParams part = params;
+  const uint64_t whole = --part.ndNum;
+  issue_to_nz(call, dst, src, part, false, false);
+  part.ndNum = 1;
+  part.nValue -= missing_rows;
+  issue_to_nz(call, advanced(dst, whole * args.matrix_stride_bytes),
+              advanced(src, whole * params.srcNdMatrixStride * element_bytes), part, false, false);
 }
 
 }  // namespace

@@ -29,6 +29,7 @@ struct Scales {
 
 Scales scales_of(const Instruction& instruction, const FixpipeArgs& args, size_t first_column) {
   Scales scales{};
+  if (args.scaling == Scaling::kNone) return scales;
   for (size_t i = 0; i < kFractalLines && first_column + i < args.n; ++i) {
     const uint64_t bits = args.scaling == Scaling::kPerColumn
                               ? instruction.operands[2].data<uint64_t>()[first_column + i]
@@ -140,9 +141,14 @@ void drain_columns(const Instruction& instruction, const FixpipeArgs& args, cons
 
 void drain_sums(const Instruction& instruction) {
   const auto args = instruction.args<FixpipeArgs>();
+  // The chip reads every scale before it stores, so the result may land on them.
+  const bool per_column = args.scaling == Scaling::kPerColumn;
+  Scales scales[ceil_divide(cube_range::kNSize.on_2201.max, kFractalLines)];
+  for (size_t i = 0; i < (per_column ? ceil_divide(args.n, kFractalLines) : 1); ++i) {
+    scales[i] = scales_of(instruction, args, i * kFractalLines);
+  }
   // Few enough rows at a time that their lines in the destination stay in the cache.
   constexpr size_t kRows = 16;
-  Scales scales = args.scaling == Scaling::kScalar ? scales_of(instruction, args, 0) : Scales{};
   for (int64_t matrix = 0; matrix < args.matrices; ++matrix) {
     for (int64_t row = 0; row < args.m; row += kRows) {
       std::byte* to = instruction.operands[0].address + matrix * args.dst_matrix_stride_bytes +
@@ -150,10 +156,10 @@ void drain_sums(const Instruction& instruction) {
       const std::byte* from = instruction.operands[1].address +
                               matrix * args.src_matrix_stride_bytes +
                               row * args.src_row_stride_bytes;
-      for (size_t column = 0; column < args.n; column += kFractalLines) {
-        if (args.scaling == Scaling::kPerColumn) scales = scales_of(instruction, args, column);
-        drain_columns(instruction, args, scales, column, std::min<size_t>(kRows, args.m - row),
-                      from + column / kFractalLines * args.src_group_stride_bytes, to);
+      for (size_t group = 0; group * kFractalLines < args.n; ++group) {
+        drain_columns(instruction, args, scales[per_column ? group : 0], group * kFractalLines,
+                      std::min<size_t>(kRows, args.m - row),
+                      from + group * args.src_group_stride_bytes, to);
       }
     }
   }

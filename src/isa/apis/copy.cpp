@@ -126,7 +126,7 @@ constexpr ApiRow kCubeCopies[] = {
      .op = op::kWidenL1ToBias,
      .pipe = Pipe::kMte1,
      .runs_on = RunsOn::kCube,
-     .spread = Spread::kMove,
+     .spread = Spread::kAll,
      .support = {{{kOn3510, {kHalf, kBfloat16}, {kFloat}}, {kOn2201, {kHalf}, {kFloat}}}}},
     mover("DataCopy", "L1 to fixpipe buffer", op::kCopyL1ToFixpipe, Pipe::kFix, RunsOn::kCube,
           only(kOnBothArchs, {kUint64})),

@@ -34,7 +34,7 @@ constexpr Supports only(ProductSet products, DTypeSet dtypes = {}) {
 
 constexpr ApiRow on_pipe(Pipe pipe, Spread spread, const char* name, const char* variant, Op op,
                          const Supports& support) {
-  return {name, variant, op, pipe, RunsOn::kCube, spread, Overlap::kNone, true, support};
+  return {name, variant, op, pipe, RunsOn::kCube, spread, Overlap::kAny, true, support};
 }
 
 constexpr ApiRow from_gm(const char* name, const char* variant, Op op, const Supports& support) {
@@ -45,6 +45,7 @@ constexpr ApiRow to_l0(const char* name, const char* variant, Op op, const Suppo
   return on_pipe(Pipe::kMte1, Spread::kMove, name, variant, op, support);
 }
 
+// For these two, check/cube_spread.h follows unwritten data more closely than a Spread can say.
 constexpr ApiRow product(const char* name, const char* variant, Op op, const Supports& support) {
   return on_pipe(Pipe::kM, Spread::kAll, name, variant, op, support);
 }

@@ -52,6 +52,23 @@ TEST(DataCopy, ReportsNzFractalsThatOverlap) {
                         "dstNzC0Stride"));
 }
 
+TEST(DataCopy, OnlyWarnsOfRowsPastAnAllocationThatPadAFractal) {
+  const auto rows_from = [](size_t first_row) {
+    return run_copy(
+        {{.kind = KernelKind::kCube},
+         TPosition::A1,
+         TPosition::GM,
+         [&](const TensorRef& dst, TensorRef src) {
+           src.address += first_row * 512;
+           src.size_bytes = kUnbounded;
+           abi::copy_nd_to_nz(dst, src, DType::kInt8, {2, 16, 512, 8192, 512, 16, 1, 8192}, false);
+         }});
+  };
+  EXPECT_TRUE(is_clean(rows_from(32)));
+  EXPECT_TRUE(has_warning(rows_from(47), Kind::kOutOfBounds, "15 rows"));
+  EXPECT_TRUE(has_error(rows_from(48), Kind::kOutOfBounds));
+}
+
 // The manual's float example: a line of NZ is 16 elements whatever their size.
 TEST(DataCopy, ConvertsNzToNd) {
   const auto copy = [](const TensorRef& dst, const TensorRef& src) {
