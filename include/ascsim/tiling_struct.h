@@ -1,0 +1,59 @@
+// One field list makes both forms of a high-level API's tiling struct:
+//
+//   #define ASCSIM_PAD_TILING_FIELDS(FIELD) FIELD(uint32_t, srcHeight) FIELD(uint32_t, srcWidth)
+//   ASCSIM_TILING_STRUCT(PadTiling, ASCSIM_PAD_TILING_FIELDS)
+//
+// AscendC::tiling::PadTiling, also a global name, is the plain struct that a kernel reads.
+// optiling::PadTiling adds get_ and set_ methods, SaveToBuffer and GetDataSize. It derives from the
+// plain struct, so one host function that fills the plain struct serves both.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+
+namespace ascsim {
+
+// A buffer may leave out the trailing padding, which is shorter than the alignment.
+inline void save_tiling(const char* name, const void* data, size_t size_bytes, size_t alignment,
+                        void* buffer, size_t capacity_bytes) {
+  if (size_bytes == 0) return;
+  if (buffer == nullptr) capacity_bytes = 0;
+  if (capacity_bytes <= size_bytes - alignment) {
+    std::fprintf(stderr,
+                 "ascsim: error: %s::SaveToBuffer saved nothing: it needs %zu bytes, and the "
+                 "buffer has %zu\n",
+                 name, size_bytes, capacity_bytes);
+    return;
+  }
+  __builtin_memcpy(buffer, data, capacity_bytes < size_bytes ? capacity_bytes : size_bytes);
+}
+
+}  // namespace ascsim
+
+#define ASCSIM_TILING_SERIALISATION(Name)                                               \
+  size_t GetDataSize() const { return __is_empty(Name) ? 0 : sizeof(Name); }            \
+  void SaveToBuffer(void* buffer, size_t capacity) const {                              \
+    ::ascsim::save_tiling(#Name, this, GetDataSize(), alignof(Name), buffer, capacity); \
+  }
+
+#define ASCSIM_TILING_MEMBER(Type, name) Type name = {};
+
+#define ASCSIM_TILING_ACCESSORS(Type, name)           \
+  void set_##name(Type value) { this->name = value; } \
+  Type get_##name() const { return this->name; }
+
+// Use at global scope.
+#define ASCSIM_TILING_STRUCT(Name, FIELDS) \
+  namespace AscendC::tiling {              \
+  struct Name {                            \
+    FIELDS(ASCSIM_TILING_MEMBER)           \
+  };                                       \
+  }                                        \
+  namespace optiling {                     \
+  struct Name : ::AscendC::tiling::Name {  \
+    FIELDS(ASCSIM_TILING_ACCESSORS)        \
+    ASCSIM_TILING_SERIALISATION(Name)      \
+  };                                       \
+  }                                        \
+  using AscendC::tiling::Name;

@@ -1,0 +1,4 @@
+// The tiling structs that the host fills for the high-level APIs.
+#pragma once
+
+#include "kernel_tiling/cube_tiling.h"

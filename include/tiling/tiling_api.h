@@ -1,0 +1,7 @@
+// The host side of the high-level APIs: tilings and sizes of temporary buffers.
+#pragma once
+
+#include "kernel_tiling/kernel_tiling.h"
+#include "register/tilingdata_base.h"
+#include "tiling/platform/platform_ascendc.h"
+#include "tiling/tensor_types.h"
