@@ -6,18 +6,34 @@
 namespace ascsim {
 namespace {
 
-void rows_to_nz(const ToNzArgs& args, std::byte* to, const std::byte* from, int64_t pitch_bytes) {
+// Rows are far apart, so the CPU does not fetch them ahead by itself, and the columns of fractals
+// often share a cache set. Moving a few rows at a time deals with both.
+void rows_to_nz(const ToNzArgs args, std::byte* to, const std::byte* from, int64_t pitch_bytes) {
+  constexpr int64_t kBandRows = 4;
+  constexpr int64_t kAheadRows = 16;
+  constexpr uint32_t kCacheLineBytes = 64;
   const uint32_t whole_bytes = args.row_bytes / kBlockBytes * kBlockBytes;
   const uint32_t rest_bytes = args.row_bytes - whole_bytes;
-  for (int64_t row = 0; row < args.rows; ++row) {
-    const std::byte* line = from + row * pitch_bytes;
-    std::byte* block = to + row * args.row_stride_bytes;
-    for (uint32_t at = 0; at < whole_bytes; at += kBlockBytes, block += args.c0_stride_bytes) {
-      std::memcpy(block, line + at, kBlockBytes);
+  for (int64_t first = 0; first < args.rows; first += kBandRows) {
+    const int64_t end = std::min<int64_t>(first + kBandRows, args.rows);
+    const int64_t end_ahead = std::min<int64_t>(end + kAheadRows, args.rows);
+    for (int64_t row = first == 0 ? end : first + kAheadRows; row < end_ahead; ++row) {
+      for (uint32_t at = 0; at < args.row_bytes; at += kCacheLineBytes) {
+        __builtin_prefetch(from + row * pitch_bytes + at, 0, 2);
+      }
     }
-    if (rest_bytes == 0) continue;
-    std::memset(block, 0, args.c0_bytes);
-    std::memcpy(block, line + whole_bytes, rest_bytes);
+    std::byte* column = to;
+    for (uint32_t at = 0; at < whole_bytes; at += kBlockBytes, column += args.c0_stride_bytes) {
+      for (int64_t row = first; row < end; ++row) {
+        std::memcpy(column + row * args.row_stride_bytes, from + row * pitch_bytes + at,
+                    kBlockBytes);
+      }
+    }
+    for (int64_t row = first; rest_bytes != 0 && row < end; ++row) {
+      std::memset(column + row * args.row_stride_bytes, 0, args.c0_bytes);
+      std::memcpy(column + row * args.row_stride_bytes, from + row * pitch_bytes + whole_bytes,
+                  rest_bytes);
+    }
   }
 }
 
