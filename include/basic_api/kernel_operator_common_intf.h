@@ -5,6 +5,7 @@
 #include "ascsim/abi/buffers.h"
 #include "ascsim/abi/debug.h"
 #include "ascsim/abi/system.h"
+#include "basic_api/kernel_operator_set_atomic_intf.h"
 
 namespace ascsim {
 

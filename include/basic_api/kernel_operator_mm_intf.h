@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/abi/cube.h"
+#include "ascsim/abi/image.h"
 #include "kernel_tensor.h"
 
 namespace AscendC {
@@ -69,6 +70,35 @@ template <typename T, uint8_t subBlockId = 0>
 ASCSIM_API void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                                const DataCopyParams& params) {
   ascsim::abi::cube::copy_l1_to_ub(dst.ref_, src.ref_, ascsim::kDTypeOf<T>, subBlockId, 0, &params);
+}
+
+template <typename T, typename U>
+ASCSIM_API void SetAippFunctions(const GlobalTensor<T>& src0, const GlobalTensor<T>& src1,
+                                 AippInputFormat format, AippParams<U> config) {
+  static_assert(std::is_same_v<PrimT<T>, uint8_t>, "SetAippFunctions takes images of uint8_t");
+  const auto& [mode, first, second, third, fourth] = config.paddingParams;
+  ascsim::abi::set_image(
+      {src0.ref_,
+       src1.ref_,
+       format,
+       ascsim::kDTypeOf<U>,
+       {{mode, first, second, third, fourth},
+        config.swapParams,
+        config.singleLineParams,
+        config.dtcParams,
+        {config.cPaddingParams.cPaddingMode, config.cPaddingParams.cPaddingValue},
+        config.cscParams}});
+}
+
+template <typename T, typename U>
+ASCSIM_API void SetAippFunctions(const GlobalTensor<T>& src0, AippInputFormat format,
+                                 AippParams<U> config) {
+  SetAippFunctions(src0, GlobalTensor<T>(), format, config);
+}
+
+template <typename T>
+ASCSIM_API void LoadImageToLocal(const LocalTensor<T>& dst, const LoadImageToLocalParams& params) {
+  ascsim::abi::load_image(dst.ref_, ascsim::kDTypeOf<T>, params);
 }
 
 ASCSIM_API void SetFmatrix(uint16_t l1H, uint16_t l1W, const uint8_t padList[PAD_SIZE],

@@ -25,12 +25,21 @@ std::string rounding_message(DType dtype, uint32_t count, const TensorRef& dst,
   return message;
 }
 
+// The manual's examples put no barrier between this copy and the stores that use its scales, so we
+// take the FIX pipe to keep them in order.
+void issue_scales(Call& call, Operand& dst) {
+  dst.aligned(kFixpipeBufferAlignment);
+  call.core().barrier(Pipe::kFix, call.site());
+  call.issue();
+  call.core().barrier(Pipe::kFix, call.site());
+}
+
 // Manual: plain copies need an address in GM to be a multiple of the element's size on the way to
 // or from UB, and of nothing on the way to or from L1.
 void issue_plain(Call& call, Operand& dst, Operand& src) {
   if (dst.memory == Memory::kGm && src.memory == Memory::kUb) dst.aligned(bytes_of(dst.dtype));
   if (src.memory == Memory::kGm && dst.memory == Memory::kUb) src.aligned(bytes_of(src.dtype));
-  if (dst.memory == Memory::kFixpipe) dst.aligned(kFixpipeBufferAlignment);
+  if (dst.memory == Memory::kFixpipe) return issue_scales(call, dst);
   if (call.core().rules(op::kSetLoopMode).available) apply_loop_mode(call, dst, src);
   call.issue();
 }

@@ -1,6 +1,7 @@
 // Manual: the pages on matrix compute. The copies to and from L1 are with the other copies.
 #include "ascsim/abi/cube.h"
 
+#include "ascsim/abi/image.h"
 #include "isa/api_table.h"
 
 namespace ascsim::cube_rows {
@@ -16,6 +17,7 @@ constexpr DTypeSet kEarly = kBytes | DTypeSet{kInt16, kUint16, kHalf};
 constexpr DTypeSet kTo32 = kBytes | k16Bits | k32Bits;
 constexpr DTypeSet kWideInputs = k32Bits | DTypeSet{kHalf, kBfloat16};
 constexpr DTypeSet kInputs = kBytes | kWideInputs;
+constexpr DTypeSet kPixels = kBytes | DTypeSet{kHalf};
 constexpr DTypeSet kNibbles{kInt4};
 constexpr DTypeSet kFp8{kHifloat8, kFloat8E4M3, kFloat8E5M2};
 constexpr DTypeSet kInputs950 = kInputs | kFp8 | DTypeSet{kFloat4x2E2M1, kFloat4x2E1M2};
@@ -108,13 +110,20 @@ constexpr ApiRow kLoads[] = {
     setter("SetLoadDataRepeat", op::kSetLoadRepeat, only(kFrom310B)),
     setter("SetLoadDataRepeatWithStride", op::kSetLoadRepeatWithStride, only(kOn3510)),
     setter("SetLoadDataBoundary", op::kSetLoadBoundary, only(kOn2201 | kOn310P)),
+    setter("SetAippFunctions", op::kSetImage, only(kFrom310B | kOn310P, kPixels)),
+    on_pipe(Pipe::kMte2, Spread::kAll, "LoadImageToLocal", "GM to L1", op::kLoadImageToL1,
+            {{{kOn2201, {kInt8, kHalf}}, {kOn310B | kOn310P, kPixels}}}),
+    {.name = "LoadImageToLocal",
+     .variant = "GM to UB",
+     .op = op::kLoadImageToUb,
+     .pipe = Pipe::kMte2,
+     .spread = Spread::kAll,
+     .support = only(kOn3510, kPixels)},
     missing("LoadData", "3D V1", Pipe::kMte1, kOn310P | kOn910),
     missing("LoadData", "2D MX", Pipe::kMte1, kOn3510),
     missing("LoadData", "2D BitMode", Pipe::kMte1, kOn3510),
     missing("LoadData", "3D BitMode", Pipe::kMte1, kOn3510),
     missing("SetFmatrix", "BitMode", Pipe::kS, kOn3510),
-    missing("LoadImageToLocal", "", Pipe::kMte2, kFrom310B | kOn310P),
-    missing("SetAippFunctions", "", Pipe::kS, kFrom310B | kOn310P),
     missing("LoadDataUnzip", "", Pipe::kMte2, kOn310P),
     missing("LoadUnzipIndex", "", Pipe::kMte2, kOn310P),
     missing("BroadCastVecToMM", "", Pipe::kV, kOn310P),

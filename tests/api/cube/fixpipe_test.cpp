@@ -115,6 +115,20 @@ TEST(Fixpipe, QuantisesAsTheBitsOfTheScaleSay) {
   }
 }
 
+TEST(DataCopy, TakesScalesFromTheFixpipeBufferWithNoBarrier) {
+  const DeviceArray<half> result(16);
+  EXPECT_TRUE(is_clean(simulate(cube_on(Arch::k2201), [&] {
+    const AscendC::LocalTensor<uint64_t> scales(TPosition::C2PIPE2GM, 0, 16);
+    const std::vector<uint64_t> halves(16, std::bit_cast<uint32_t>(0.5F));
+    DataCopy(scales, local_with(halves, 0, TPosition::C1), {1, 1, 0, 0});
+    SetFixPipeConfig(scales);
+    DataCopy(global_of(result), local_with(std::vector<int32_t>(16, 7), 0, TPosition::CO1),
+             {16, 1, 1, 16, VDEQF16, 0, false, false});
+    settle();
+  })));
+  EXPECT_EQ(static_cast<float>(result.values()[15]), 3.5F);
+}
+
 TEST(Fixpipe, NamesTheParameterThatIsWrong) {
   struct Case {
     DType dtype;
