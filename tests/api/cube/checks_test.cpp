@@ -46,6 +46,16 @@ TEST(CubeChecks, FindsUnwrittenDataInASum) {
   }
 }
 
+TEST(CubeChecks, OnlyWarnsOfAPlacedTensorThatLeavesOutItsPadding) {
+  const LaunchResult result = simulate(cube_on(Arch::k2201), [] {
+    const std::vector<half> ones(256, 1);
+    Mmad(AscendC::LocalTensor<float>(TPosition::CO1, 0, 5 * 16), local_with(ones, 0, TPosition::A2),
+         local_with(ones, 0, TPosition::B2), {5, 16, 16, 0, false, true});
+    settle();
+  });
+  EXPECT_TRUE(has_warning(result, Kind::kOutOfBounds, "whole fractals"));
+}
+
 TEST(CubeChecks, WantsABarrierOnlyBetweenSmallMmads) {
   const auto twice = [](uint16_t n) {
     return simulate(cube_on(Arch::k2201), [&] {
