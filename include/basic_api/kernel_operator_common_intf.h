@@ -6,6 +6,7 @@
 #include "ascsim/abi/debug.h"
 #include "ascsim/abi/system.h"
 #include "basic_api/kernel_operator_set_atomic_intf.h"
+#include "ascsim/abi/watch.h"
 
 namespace ascsim {
 
@@ -54,8 +55,10 @@ struct CheckLocalMemoryIAParam {
   uint32_t reserved = 0;
 };
 
-ASCSIM_API void CheckLocalMemoryIA(const CheckLocalMemoryIAParam& /*checkParams*/) {
-  ascsim::abi::require_api(ascsim::op::kCheckLocalMemory);
+ASCSIM_API void CheckLocalMemoryIA(const CheckLocalMemoryIAParam& check) {
+  ascsim::abi::watch_ub({check.enableBit, check.startAddr, check.endAddr, check.isScalarRead,
+                         check.isScalarWrite, check.isVectorRead, check.isVectorWrite,
+                         check.isMteRead, check.isMteWrite, check.isEnable});
 }
 
 }  // namespace AscendC

@@ -9,10 +9,13 @@ void CoreChecker::start(CoreId core) {
   order.reset(core);
   rules_.reset();
   global_.reset();
+  watches_.reset();
 }
 
 void CoreChecker::run(const Instruction& instruction, Allocations allocations,
                       void (*execute)(const Instruction&)) {
+  if (watches_) [[unlikely]]
+    check_watches(*this, *watches_, instruction);
   hazards_.begin(instruction);
   const size_t count = instruction.operand_count;
   if (instruction.pipe == Pipe::kV && !hazards_.pipe_is_in_order() &&
@@ -69,6 +72,8 @@ std::byte* CoreChecker::scalar_access(const Instruction& instruction, const Allo
   issue(instruction);
   rules_.check_bounds(instruction, operand, allocation);
   if (!stores) global_.note_scalar_read();
+  if (watches_) [[unlikely]]
+    check_watches(*this, *watches_, instruction);
 
   if (operand.memory != Memory::kGm) {
     hazards_.begin(instruction);

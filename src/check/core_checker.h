@@ -6,6 +6,7 @@
 #include "check/operand_rules.h"
 #include "check/overlap.h"
 #include "check/unwritten.h"
+#include "check/watch.h"
 
 namespace ascsim {
 
@@ -25,11 +26,16 @@ class CoreChecker : public CheckContext {
     }
   }
   // Checks the instruction, and has `execute` run it.
-  void run(const Instruction& instruction, Allocations allocations, void (*execute)(const Instruction&));
+  void run(const Instruction& instruction, Allocations allocations,
+           void (*execute)(const Instruction&));
   // Returns where the program should load or store.
-  std::byte* scalar_access(const Instruction& instruction, const Allocation* allocation, abi::ScalarAccess access);
+  std::byte* scalar_access(const Instruction& instruction, const Allocation* allocation,
+                           abi::ScalarAccess access);
   void expose(const TensorRef& tensor, const std::byte* memory_end);
   void clean_data_cache(const void* address);
+  void set_watch(size_t index, const Watch& watch) {
+    (watches_ ? *watches_ : watches_.emplace())[index] = watch;
+  }
 
   // The kernel has returned and its pipes are empty.
   void finish(bool flushes_cache);
@@ -43,6 +49,7 @@ class CoreChecker : public CheckContext {
   LocalHazards hazards_{*this};
   UnwrittenData unwritten_{*this};
   GlobalChecks global_{*this};
+  std::optional<Watches> watches_;
 };
 
 }  // namespace ascsim

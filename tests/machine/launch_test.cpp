@@ -187,6 +187,21 @@ TEST(Faults, EndTheLaunchAndSpareTheHostWithChecksOff) {
   EXPECT_EQ(host, std::vector<float>(kTile));
 }
 
+TEST(Launch, ReadsTheTilingStructThatTheKernelRegisters) {
+  struct Tiling {
+    uint32_t rows, columns;
+  };
+  const DeviceArray<uint32_t> bytes(std::vector<uint32_t>{3, 5});
+  uint32_t area = 0;
+  EXPECT_TRUE(is_clean(simulate([&] {
+    REGISTER_TILING_DEFAULT(Tiling);
+    REGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR == 1", uint64_t);
+    GET_TILING_DATA(tiling, bytes.data());
+    area = tiling.rows * tiling.columns;
+  })));
+  EXPECT_EQ(area, 15U);
+}
+
 TEST(Launch, IgnoresTheHostsRoundingMode) {
   float sum = 0;
   std::fesetround(FE_UPWARD);

@@ -41,10 +41,10 @@ constexpr ApiRow kSystemRows[] = {
     scalar_row("GET_TILING_DATA_PTR_WITH_STRUCT", kWhereTilingIs),
     scalar_row("COPY_TILING_WITH_STRUCT", kWhereTilingIs),
     scalar_row("COPY_TILING_WITH_ARRAY", kWhereTilingIs),
-    missing_row("GET_TILING_DATA", kWhereTilingIs),
-    missing_row("REGISTER_TILING_DEFAULT", kWhereTilingIs),
-    missing_row("REGISTER_TILING_FOR_TILINGKEY", kWhereTilingIs),
-    missing_row("REGISTER_NONE_TILING", kOnBothArchs),
+    scalar_row("GET_TILING_DATA", kWhereTilingIs),
+    scalar_row("REGISTER_TILING_DEFAULT", kWhereTilingIs),
+    scalar_row("REGISTER_TILING_FOR_TILINGKEY", kWhereTilingIs),
+    scalar_row("REGISTER_NONE_TILING", kOnBothArchs),
     scalar_row("KERNEL_TASK_TYPE_DEFAULT", kOnBothArchs | kOn310P),
     scalar_row("KERNEL_TASK_TYPE", kOnBothArchs | kOn310P),
 };
@@ -70,7 +70,7 @@ constexpr ApiRow kDebugRows[] = {
     dump_row("asc_dump", op::kAscDump, kOnBothArchs),
     scalar_row("MarkStamp", kOn3510, "", op::kMarkStamp),
     scalar_row("asc_mark_stamp", kOn3510, "", op::kAscMarkStamp),
-    missing_row("CheckLocalMemoryIA", kOn2201 | kOn310B | kOn310P, op::kCheckLocalMemory),
+    scalar_row("CheckLocalMemoryIA", kOn2201 | kOn310B | kOn310P, "", op::kCheckLocalMemory),
 };
 
 constexpr ApiRow kOtherModelRows[] = {

@@ -43,6 +43,15 @@ TEST(Rules, BoundsAndAlignment) {
        [](bool bug, const Gm&) {
          reinterpret_cast<volatile float*>(tile(0).GetPhyAddr())[bug ? 1 << 17 : 0] = 1;
        }},
+      {"a watched range leaves out its start block and takes in its end block", Kind::kOutOfBounds,
+       "bytes 288..319, which are watched",
+       [](bool bug, const Gm&) {
+         const auto block = static_cast<uint32_t>(tile(1).GetPhyAddr() / 32);
+         CheckLocalMemoryIA(
+             {.startAddr = block, .endAddr = block + 1, .isVectorWrite = true, .isEnable = true});
+         tile(1).SetValue(8, 1);
+         Duplicate(tile(1), 1.0F, bug ? 9 : 8);
+       }},
       {"a slice inside a block", Kind::kMisaligned, "multiples of 8 elements",
        [](bool bug, const Gm&) { Duplicate(tile(0)[bug ? 3 : 8], 1.0F, 8); }},
   };
