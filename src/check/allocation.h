@@ -27,6 +27,7 @@ struct Allocation {
   // Marks the bytes that the running launch has written. Null only for memory that is freed.
   std::unique_ptr<WrittenBits> written_in_launch = nullptr;
   std::byte fresh_byte{0};
+  mutable uint64_t host_filled_bytes = 0;  // the longest copy that the host has made to its start
   // A kernel has stored padding here, so a byte can be unwritten and yet not be `fresh_byte`.
   mutable bool holds_unwritten_lanes = false;
 };

@@ -27,9 +27,9 @@ struct Touch {
 // Whether a byte holds data. Otherwise the low bits say where it came from (check/unwritten.h).
 using ByteState = uint8_t;
 inline constexpr ByteState kWritten = 0;
-inline constexpr ByteState kFresh = 1;       // nothing has touched it
+inline constexpr ByteState kFresh = 1;        // nothing has touched it
 inline constexpr ByteState kMixedBit = 0x80;  // computed from both written and unwritten data
-inline constexpr ByteState kVaried = 0xFF;   // of a segment: look at each byte
+inline constexpr ByteState kVaried = 0xFF;    // of a segment: look at each byte
 
 struct Segment {
   uint32_t end;
@@ -37,7 +37,8 @@ struct Segment {
   ByteState state;
   uint8_t others_used;  // a bit for each of `others`
   Touch write;
-  // For each pipe that can reach this memory, its last read, or a write that `write` may not follow.
+  // For each pipe that can reach this memory, its last read, or a write that `write` may not
+  // follow.
   std::array<Touch, 4> others;
 };
 
@@ -85,7 +86,8 @@ class Shadow {
   void coalesce_write(uint32_t begin) {
     const uint32_t before = last_write_;
     last_write_ = begin;
-    if (before < begin && slot_at_[before] != 0 && segments_[slot_at_[before]].end == begin) merge_if_alike(before, begin);
+    if (before < begin && slot_at_[before] != 0 && segments_[slot_at_[before]].end == begin)
+      merge_if_alike(before, begin);
   }
 
  private:
@@ -95,8 +97,10 @@ class Shadow {
 
   // The segment that starts at `at`, cut so that it does and so that it ends by `limit`.
   Segment& isolate(uint32_t at, uint32_t limit) {
-    if (slot_at_[at] == 0) [[unlikely]] split(start_before(at), at);
-    if (segments_[slot_at_[at]].end > limit) [[unlikely]] split(at, limit);
+    if (slot_at_[at] == 0) [[unlikely]]
+      split(start_before(at), at);
+    if (segments_[slot_at_[at]].end > limit) [[unlikely]]
+      split(at, limit);
     return segments_[slot_at_[at]];
   }
   uint32_t start_before(uint32_t at) const;
@@ -131,7 +135,7 @@ class BlockShadow {
     const char* operand;
     Memory memory;
     uint64_t offset_bytes;
-    enum class Cause : uint8_t { kRead, kFiller, kScratch } cause;
+    enum class Cause : uint8_t { kRead, kFiller, kScratch, kZeroTail, kShortHostCopy } cause;
     Site allocated_at;
   };
   struct Exposed {
@@ -144,7 +148,8 @@ class BlockShadow {
   Shadow& of(Memory memory, const std::byte* address) {
     const uintptr_t bank = reinterpret_cast<uintptr_t>(address) / kBankBytes;
     std::unique_ptr<Shadow>& shadow = shadows_[bank % shadows_.size()];
-    if (shadow == nullptr) [[unlikely]] shadow = make(memory, bank);
+    if (shadow == nullptr) [[unlikely]]
+      shadow = make(memory, bank);
     return *shadow;
   }
 

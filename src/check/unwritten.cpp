@@ -22,6 +22,20 @@ bool was_written_unseen(const Allocation& allocation, uint64_t offset, uint64_t 
   return false;
 }
 
+// The vendor's samples fill part of an input and count on the rest being zero. That is a warning,
+// unless the host seems to have copied elements where bytes are counted.
+BlockShadow::Origin::Cause cause_of_read(const Allocation* allocation, DType dtype,
+                                         uint64_t offset) {
+  using Cause = BlockShadow::Origin::Cause;
+  if (allocation == nullptr || allocation->host_filled_bytes == 0 ||
+      offset < allocation->host_filled_bytes)
+    return Cause::kRead;
+  if (bytes_of(dtype, allocation->host_filled_bytes) == allocation->size_bytes)
+    return Cause::kShortHostCopy;
+  const bool zero = allocation->fresh_byte == std::byte{0} && !allocation->holds_unwritten_lanes;
+  return zero && dtype != DType::kOpaque ? Cause::kZeroTail : Cause::kRead;
+}
+
 }  // namespace
 
 bool UnwrittenData::scan(const Instruction& instruction, const Operand& operand,
@@ -63,7 +77,7 @@ std::byte* UnwrittenData::load_states(const Instruction& instruction, size_t ind
   const Operand& operand = instruction.operands[index];
   const auto origin_at = [&](uint64_t offset_bytes) {
     return state_for({instruction.site, instruction.api, operand.name, operand.memory, offset_bytes,
-                      Origin::Cause::kRead,
+                      cause_of_read(allocation, operand.dtype, offset_bytes),
                       allocation != nullptr ? allocation->allocated_at : nullptr});
   };
   if (operand.memory == Memory::kGm) {
@@ -216,6 +230,7 @@ void UnwrittenData::report(Severity severity, const Instruction& instruction, By
   const std::vector<Origin>& origins = context_.shadow->origins;
   const size_t index = (state & ~kMixedBit) - kFirstOrigin;
   const Origin* origin = index < origins.size() ? &origins[index] : nullptr;
+  if (origin != nullptr && origin->cause == Origin::Cause::kZeroTail) severity = Severity::kWarning;
   context_.report(
       Kind::kUninitialized, severity, instruction.site, origin != nullptr ? origin->site : nullptr,
       [&] {
@@ -237,6 +252,15 @@ void UnwrittenData::report(Severity severity, const Instruction& instruction, By
               origin->memory == Memory::kGm ? " of an allocation" : "", origin->api);
         }
         finding.notes.push_back({origin->site, std::move(text)});
+        if (origin->cause == Origin::Cause::kZeroTail) {
+          finding.notes.push_back({nullptr,
+                                   "the host filled only the start of the allocation; the rest is "
+                                   "zero only while the memory is fresh"});
+        } else if (origin->cause == Origin::Cause::kShortHostCopy) {
+          finding.notes.push_back({nullptr,
+                                   "the host copied one byte for each element: was aclrtMemcpy "
+                                   "given elements where bytes are counted?"});
+        }
         if (origin->allocated_at != nullptr)
           finding.notes.push_back({origin->allocated_at, "allocated here"});
         return finding;

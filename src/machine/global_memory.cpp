@@ -105,6 +105,7 @@ void GlobalMemory::note_host_write(const void* address, uint64_t size_bytes, con
   const std::shared_ptr<const Allocation> to = find(address);
   if (to == nullptr || to->written == nullptr) return;
   const uint64_t to_offset = static_cast<const std::byte*>(address) - to->address;
+  if (to_offset == 0) to->host_filled_bytes = std::max(to->host_filled_bytes, size_bytes);
   const std::shared_ptr<const Allocation> from = find(source);
   const uint64_t from_offset =
       from == nullptr ? 0 : static_cast<const std::byte*>(source) - from->address;

@@ -109,6 +109,22 @@ TEST(Rules, PipeHazard) {
   expect_rules(rules);
 }
 
+TEST(Rules, AnInputThatTheHostFilledInPart) {
+  const auto sum = [](size_t filled_bytes) {
+    const DeviceArray<float> in(kTile);
+    global_memory().note_host_write(in.data(), filled_bytes);
+    return simulate([&] {
+      DataCopy(tile(0), global_of(in), kTile);
+      sync<Event::MTE2_V>();
+      WholeReduceSum(tile(1), tile(0), kTile, 1, 1, 1, 8);
+      tile(1).GetValue(0);
+    });
+  };
+  EXPECT_TRUE(is_clean(sum(kTile * sizeof(float))));
+  EXPECT_TRUE(has_warning(sum(40 * sizeof(float)), Kind::kUninitialized, "only the start"));
+  EXPECT_TRUE(has_error(sum(kTile), Kind::kUninitialized, "given elements"));
+}
+
 TEST(Rules, UnwrittenData) {
   const Rule rules[] = {
       {"a scalar read, after a copy within UB", Kind::kUninitialized, "UB byte 32",
