@@ -2,7 +2,8 @@
 // can be held to its own. A tensor carries a lease: one use of one buffer.
 #pragma once
 
-#include <vector>
+#include <algorithm>
+#include <array>
 
 #include "isa/instruction.h"
 
@@ -15,7 +16,8 @@ class Buffers {
     uint64_t size_bytes;
     Site defined_at;
     Site freed_at;
-    uint32_t first_use;  // leases older than this were of an earlier buffer in the same slot
+    uint32_t first_use =
+        UINT32_MAX;  // leases older than this were of an earlier buffer in the same slot
     uint32_t use;
     bool free;
   };
@@ -24,7 +26,7 @@ class Buffers {
   // has gone is merely not held to its buffer.
   uint32_t define(std::byte* address, uint64_t size_bytes, Site site) {
     const uint32_t slot = defined_++ % kSlots;
-    if (slot == buffers_.size()) buffers_.emplace_back();
+
     const uint32_t use = ++uses_;
     buffers_[slot] = {address, size_bytes, site, nullptr, use, use, false};
     return lease_of(slot, use);
@@ -39,27 +41,22 @@ class Buffers {
   // AllocTensor: takes any earlier lease of the buffer and returns a new one.
   uint32_t renew(uint32_t lease) {
     Buffer* buffer = find(lease);
-    if (buffer == nullptr || uses_ >= kLastUse) {
-      if (buffer != nullptr) buffer->free = false;
-      return buffer == nullptr ? 0 : lease_of(lease % kSlots, buffer->use);
-    }
+    if (buffer == nullptr) return 0;
     buffer->free = false;
-    buffer->use = ++uses_;
+    if (uses_ < kLastUse) buffer->use = ++uses_;
     return lease_of(lease % kSlots, buffer->use);
   }
 
   Buffer* find(uint32_t lease) {
-    const uint32_t slot = lease % kSlots;
-    if (lease == 0 || slot >= buffers_.size() || lease / kSlots < buffers_[slot].first_use)
-      return nullptr;
-    return &buffers_[slot];
+    Buffer& buffer = buffers_[lease % kSlots];
+    return lease / kSlots >= buffer.first_use ? &buffer : nullptr;
   }
   static bool is_current(const Buffer& buffer, uint32_t lease) {
     return lease / kSlots == buffer.use;
   }
 
   void clear() {
-    buffers_.clear();
+    std::fill_n(buffers_.begin(), std::min(defined_, kSlots), Buffer{});
     defined_ = uses_ = 0;
   }
 
@@ -70,7 +67,7 @@ class Buffers {
 
   static uint32_t lease_of(uint32_t slot, uint32_t use) { return use * kSlots + slot; }
 
-  std::vector<Buffer> buffers_;
+  std::array<Buffer, kSlots> buffers_{};
   uint32_t defined_ = 0;
   uint32_t uses_ = 0;
 };

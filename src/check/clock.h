@@ -27,14 +27,21 @@ struct PipeEpochs {
   Epoch operator[](Pipe pipe) const { return of[static_cast<size_t>(pipe)]; }
   Epoch& operator[](Pipe pipe) { return of[static_cast<size_t>(pipe)]; }
   void join(const PipeEpochs& other) {
-    using Four = Epoch __attribute__((vector_size(16), may_alias));
-    for (size_t i = 0; i < of.size(); i += 4) {
-      Four& ours = *reinterpret_cast<Four*>(&of[i]);
-      const Four theirs = *reinterpret_cast<const Four*>(&other.of[i]);
-      ours = ours > theirs ? ours : theirs;
-    }
+    for (size_t i = 0; i < of.size(); i += 4)
+      four(i) = four(i) > other.four(i) ? four(i) : other.four(i);
+  }
+  // A whole-vector store, as the join that follows would stall on a narrow one.
+  void raise_to(Pipe pipe, Epoch epoch) {
+    const auto lane = static_cast<Epoch>(pipe);
+    four(0) = Four{0, 1, 2, 3} == lane ? Four{} + epoch : four(0);
+    four(4) = Four{4, 5, 6, 7} == lane ? Four{} + epoch : four(4);
   }
   bool operator==(const PipeEpochs&) const = default;
+
+ private:
+  using Four = Epoch __attribute__((vector_size(16), may_alias));
+  Four& four(size_t first) { return *reinterpret_cast<Four*>(&of[first]); }
+  const Four& four(size_t first) const { return *reinterpret_cast<const Four*>(&of[first]); }
 };
 
 // What is known of the cores of other blocks, sorted by core.

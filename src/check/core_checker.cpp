@@ -12,8 +12,9 @@ void CoreChecker::start(CoreId core) {
   watches_.reset();
 }
 
-void CoreChecker::run(const Instruction& instruction, Allocations allocations,
-                      void (*execute)(const Instruction&)) {
+// Flattened, with the rare paths out of line: this is the cost of checking one instruction.
+[[gnu::flatten]] void CoreChecker::run(const Instruction& instruction, Allocations allocations,
+                                       void (*execute)(const Instruction&)) {
   if (watches_) [[unlikely]]
     check_watches(*this, *watches_, instruction);
   hazards_.begin(instruction);

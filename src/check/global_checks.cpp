@@ -31,14 +31,19 @@ void GlobalChecks::reset() {
   if (!flags_read_.empty()) flags_read_.clear();
 }
 
-AllocationLog& GlobalChecks::log_of(const Allocation& allocation) {
+inline AllocationLog& GlobalChecks::log_of(const Allocation& allocation) {
   for (AllocationLog& log : logs_) {
     if (log.allocation == &allocation) return log;
   }
+  return start_log(allocation);
+}
+
+[[gnu::noinline]] AllocationLog& GlobalChecks::start_log(const Allocation& allocation) {
   return logs_.emplace_back(AllocationLog{&allocation});
 }
 
-LoggedAccess GlobalChecks::access_now(const Instruction& instruction, bool writing) const {
+[[gnu::always_inline]] inline LoggedAccess GlobalChecks::access_now(const Instruction& instruction,
+                                                                    bool writing) const {
   const Order& order = context_.order;
   return {.runs_per_access = 1,
           .first_epoch = order.epoch(instruction.pipe),
@@ -53,12 +58,14 @@ LoggedAccess GlobalChecks::access_now(const Instruction& instruction, bool writi
                      .atomic = writing && instruction.atomic != Atomic::kNone}};
 }
 
-void GlobalChecks::log(const Operand& operand, const Allocation& allocation, LoggedAccess access) {
-  AllocationLog& log = log_of(allocation);
-  if (operand.is_one_run()) {
-    access.range = {address_of(operand.address), operand.run_bytes};
-    return log_range(log, access);
-  }
+[[gnu::always_inline]] inline void GlobalChecks::log(AllocationLog& log, const Operand& operand,
+                                                     LoggedAccess& access) {
+  if (!operand.is_one_run()) return log_strided(log, operand, access);
+  access.range = {address_of(operand.address), operand.run_bytes};
+  log_range(log, access);
+}
+
+void GlobalChecks::log_strided(AllocationLog& log, const Operand& operand, LoggedAccess access) {
   // The innermost step stays in the entry if its runs are apart. Each outer step makes an entry.
   Operand outer = operand;
   access.range = {0, operand.run_bytes};
@@ -81,17 +88,18 @@ void GlobalChecks::log(const Operand& operand, const Allocation& allocation, Log
   });
 }
 
-void GlobalChecks::log_range(AllocationLog& log, const LoggedAccess& access) {
-  for (const AllocationLog::Stream& stream : log.streams) check_stream(log, stream, access);
+[[gnu::always_inline]] inline void GlobalChecks::log_range(AllocationLog& log,
+                                                           const LoggedAccess& access) {
+  for (const AllocationLog::Stream& stream : log.streams) {
+    if (stream.may_conflict(access)) check_stream(log, stream, access);
+  }
   log.stream(access.traits.pipe, access.traits.writes).add(access);
 }
 
 void GlobalChecks::check_stream(const AllocationLog& log, const AllocationLog::Stream& stream,
                                 const LoggedAccess& access) {
   const Pipe pipe = access.traits.pipe;
-  if (!(stream.writes || access.traits.writes) || access.range.begin >= stream.end ||
-      access.range.end() <= stream.begin)
-    return;
+  if (!stream.may_conflict(access)) return;
   if (stream.pipe == pipe && context_.in_order_pipes.contains(pipe)) return;
   for (const LoggedAccess& earlier :
        std::span(stream.entries).last(std::min(stream.entries.size(), kEntriesInFlight))) {
@@ -128,12 +136,14 @@ void GlobalChecks::check_stream(const AllocationLog& log, const AllocationLog::S
 void GlobalChecks::before_read(const Instruction& instruction, const Operand& operand,
                                const Allocation& allocation) {
   settle_store();
-  if (log_of(allocation).cached) {
+  AllocationLog& own_log = log_of(allocation);
+  if (own_log.cached) [[unlikely]] {
     for_each_run(instruction, operand, [&](const std::byte* address, uint64_t size_bytes) {
       cache_.bypass(instruction, address_of(address), address_of(address + size_bytes), false);
     });
   }
-  log(operand, allocation, access_now(instruction, false));
+  LoggedAccess access = access_now(instruction, false);
+  log(own_log, operand, access);
   if (!operand.is_one_run() || operand.run_bytes > kLargestFlagReadBytes) return;
   // Copying the same bytes in again, having only looked at them, is polling.
   if (scalar_read_since_copy_ && instruction.site == last_read_site_ &&
@@ -176,14 +186,20 @@ void GlobalChecks::before_write(const Instruction& instruction, const Operand& o
 }
 
 void GlobalChecks::complete(const Instruction& instruction) {
-  if (const Operand* source = std::exchange(polled_, nullptr)) {
+  const Operand* source = std::exchange(polled_, nullptr);
+  if (source != nullptr && context_.launch->stores.may_cover(
+                               address_of(source->address),
+                               address_of(source->address) + source->run_bytes)) [[unlikely]] {
     const Operand& target = instruction.operands[0];
     const bool plain = target.is_one_run() && target.run_bytes >= source->run_bytes &&
                        target.run_bytes < source->run_bytes + kBlockBytes;
     see_stores(instruction, *source, plain ? target.address : nullptr);
   }
+  if (write_.operand != nullptr) complete_write(instruction);
+}
+
+[[gnu::noinline]] void GlobalChecks::complete_write(const Instruction& instruction) {
   const PendingWrite write = std::exchange(write_, {});
-  if (write.operand == nullptr) return;
   const Allocation& allocation = *write.allocation;
   WrittenBits& marks = *allocation.written_in_launch;
   LoggedAccess access = access_now(instruction, true);
@@ -202,7 +218,7 @@ void GlobalChecks::complete(const Instruction& instruction) {
     marks.mark_written(offset, size_bytes);
   });
   context_.launch->unlock_stripes(write.locked_stripes);
-  log(*write.operand, allocation, access);
+  log(log_of(allocation), *write.operand, access);
   if (access.traits.atomic && instruction.pipe == Pipe::kS) {
     see_stores(instruction, *write.operand, nullptr);
   }
@@ -316,9 +332,7 @@ void GlobalChecks::scalar_write(const Instruction& instruction, const Allocation
   allocation.written_in_launch->mark_written(offset, operand.run_bytes);
 }
 
-void GlobalChecks::settle_store() {
-  if (!unsettled_store_) [[likely]]
-    return;
+void GlobalChecks::log_unsettled_store() {
   auto& [store, allocation] = *unsettled_store_;
   store.traits.changed =
       std::memcmp(overwritten_bytes_.data(), reinterpret_cast<const void*>(store.range.begin),

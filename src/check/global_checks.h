@@ -15,16 +15,20 @@ class GlobalChecks {
   void reset();
 
   // Around the execution of an instruction, for its operand in GM.
-  void before_read(const Instruction& instruction, const Operand& operand, const Allocation& allocation);
-  void before_write(const Instruction& instruction, const Operand& operand, const Allocation& allocation);
+  void before_read(const Instruction& instruction, const Operand& operand,
+                   const Allocation& allocation);
+  void before_write(const Instruction& instruction, const Operand& operand,
+                    const Allocation& allocation);
   void after(const Instruction& instruction) {
     if (write_.operand != nullptr || polled_ != nullptr) complete(instruction);
   }
 
   // The program loads from the returned address, which may be a copy. `polls` is set if the read
   // may be part of a loop that waits for another core.
-  std::byte* scalar_read(const Instruction& instruction, const Allocation& allocation, abi::ScalarAccess access, bool& polls);
-  void scalar_write(const Instruction& instruction, const Allocation& allocation, abi::ScalarAccess access);
+  std::byte* scalar_read(const Instruction& instruction, const Allocation& allocation,
+                         abi::ScalarAccess access, bool& polls);
+  void scalar_write(const Instruction& instruction, const Allocation& allocation,
+                    abi::ScalarAccess access);
   void note_scalar_read() { scalar_read_since_copy_ = true; }
   void clean_cache(const void* address);
 
@@ -42,16 +46,24 @@ class GlobalChecks {
   };
 
   AllocationLog& log_of(const Allocation& allocation);
+  AllocationLog& start_log(const Allocation& allocation);
+  void log_strided(AllocationLog& log, const Operand& operand, LoggedAccess access);
   LoggedAccess access_now(const Instruction& instruction, bool writing) const;
-  void log(const Operand& operand, const Allocation& allocation, LoggedAccess access);
+  void log(AllocationLog& log, const Operand& operand, LoggedAccess& access);
   void log_range(AllocationLog& log, const LoggedAccess& access);
-  void check_stream(const AllocationLog& log, const AllocationLog::Stream& stream, const LoggedAccess& access);
+  void check_stream(const AllocationLog& log, const AllocationLog::Stream& stream,
+                    const LoggedAccess& access);
   void complete(const Instruction& instruction);
+  void complete_write(const Instruction& instruction);
   void publish(const Instruction& instruction, uintptr_t begin, uintptr_t end);
   bool is_read_again(uintptr_t address);
   // After a read of `source` into `value`: learns from the stores that it saw, or takes them back.
   void see_stores(const Instruction& instruction, const Operand& source, std::byte* value);
-  void settle_store();
+  void settle_store() {
+    if (unsettled_store_) [[unlikely]]
+      log_unsettled_store();
+  }
+  void log_unsettled_store();
 
   CheckContext& context_;
   DataCache cache_;

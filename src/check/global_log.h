@@ -2,6 +2,7 @@
 // epoch, share an entry, which therefore loses nothing.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "check/allocation.h"
@@ -37,15 +38,19 @@ struct LoggedAccess {
   std::optional<StridedRange> after(Epoch epoch) const;
 
   // Takes in the next access, if it continues this entry.
-  bool absorb(const LoggedAccess& next) {
-    if (next.site != site || next.range.run_bytes != range.run_bytes || next.others != others || !(next.traits == traits) ||
-        next.write_back_epoch != write_back_epoch || next.range.count != runs_per_access) {
+  [[gnu::always_inline]] bool absorb(const LoggedAccess& next) {
+    if (next.site != site || next.range.run_bytes != range.run_bytes || next.others != others ||
+        !(next.traits == traits) || next.write_back_epoch != write_back_epoch ||
+        next.range.count != runs_per_access) {
       return false;
     }
     if (range.count == runs_per_access) return absorb_second(next);
-    const bool continues = next.range.begin == range.begin + range.count * range.stride_bytes &&
-                           (runs_per_access == 1 ? next.first_epoch == first_epoch + epoch_step * static_cast<int64_t>(range.count)
-                                                 : next.range.stride_bytes == range.stride_bytes && next.first_epoch == last_epoch() + epoch_step);
+    const bool continues =
+        next.range.begin == range.begin + range.count * range.stride_bytes &&
+        (runs_per_access == 1
+             ? next.first_epoch == first_epoch + epoch_step * static_cast<int64_t>(range.count)
+             : next.range.stride_bytes == range.stride_bytes &&
+                   next.first_epoch == last_epoch() + epoch_step);
     if (continues) range.count += runs_per_access;
     return continues;
   }
@@ -63,7 +68,16 @@ struct AllocationLog {
     uintptr_t begin = UINTPTR_MAX, end = 0;
     std::vector<LoggedAccess> entries = {};
 
-    void add(const LoggedAccess& access);
+    bool may_conflict(const LoggedAccess& access) const {
+      return (writes || access.traits.writes) && access.range.begin < end &&
+             access.range.end() > begin;
+    }
+    [[gnu::always_inline]] void add(const LoggedAccess& access) {
+      begin = std::min(begin, access.range.begin);
+      end = std::max(end, access.range.end());
+      if (entries.empty() || !entries.back().absorb(access)) add_to_older(access);
+    }
+    void add_to_older(const LoggedAccess& access);
   };
 
   Stream& stream(Pipe pipe, bool writes) {

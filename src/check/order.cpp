@@ -56,12 +56,6 @@ void Order::reset(CoreId core) {
   history_.clear();
 }
 
-void Order::order(Pipe from, Pipe to) {
-  Clock signal;
-  release(from, signal);
-  acquire(to, signal);
-}
-
 void Order::barrier_all() {
   for (size_t pipe = 0; pipe < kPipeCount; ++pipe) order(static_cast<Pipe>(pipe), Pipe::kS);
   clocks_.fill(Clock(clock(Pipe::kS)));

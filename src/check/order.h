@@ -25,7 +25,7 @@ class Order {
   // What a signal from `pipe` carries.
   void release(Pipe pipe, Clock& into) {
     into = clock(pipe);
-    into.own[pipe] = epochs_[pipe]++;
+    into.own.raise_to(pipe, epochs_[pipe]++);
   }
   void acquire(Pipe pipe, const Clock& from) {
     Clock& ours = clocks_[static_cast<size_t>(pipe)];
@@ -34,7 +34,10 @@ class Order {
       join_others(ours, *from.others);
   }
   // A flag that is set and waited for at once, or a barrier if the pipes are the same.
-  void order(Pipe from, Pipe to);
+  void order(Pipe from, Pipe to) {
+    if (from != to) acquire(to, clock(from));
+    clocks_[static_cast<size_t>(to)].own[from] = epochs_[from]++;
+  }
   void barrier_all();
   // What the scalar pipe knows holds for all that it issues from now on.
   void spread_scalar_clock();

@@ -21,8 +21,11 @@ T* sparse_array(size_t count) {
 void Shadow::Free::operator()(void* memory) const { std::free(memory); }
 
 Shadow::Shadow(std::byte* base, uint32_t size_bytes)
-    : base_(base), size_bytes_(size_bytes), starts_(size_bytes / 64 + 1),
-      slot_at_(sparse_array<uint32_t>(size_bytes + 1)), states_(sparse_array<ByteState>(size_bytes)) {
+    : base_(base),
+      size_bytes_(size_bytes),
+      starts_(size_bytes / 64 + 1),
+      slot_at_(sparse_array<uint32_t>(size_bytes + 1)),
+      states_(sparse_array<ByteState>(size_bytes)) {
   reset();
 }
 
@@ -35,6 +38,7 @@ void Shadow::reset() {
   }
   free_slots_.clear();
   segments_.assign(2, Segment{.end = size_bytes_, .state = kFresh});
+  segments_[0].end = UINT32_MAX;
   slot_at_[0] = 1;
   starts_[0] = 1;
   last_write_ = 0;
@@ -45,6 +49,12 @@ uint32_t Shadow::start_before(uint32_t at) const {
   uint64_t bits = starts_[word] & ((uint64_t{1} << at % 64) - 1);
   while (bits == 0) bits = starts_[--word];
   return word * 64 + 63 - std::countl_zero(bits);
+}
+
+[[gnu::noinline]] Segment& Shadow::cut(uint32_t at, uint32_t limit) {
+  if (slot_at_[at] == 0) split(start_before(at), at);
+  if (segments_[slot_at_[at]].end > limit) split(at, limit);
+  return segments_[slot_at_[at]];
 }
 
 void Shadow::split(uint32_t start, uint32_t at) {
@@ -70,8 +80,10 @@ void Shadow::remove(uint32_t start) {
 void Shadow::merge_if_alike(uint32_t first, uint32_t second) {
   Segment& a = segments_[slot_at_[first]];
   const Segment& b = segments_[slot_at_[second]];
-  const bool alike = a.write.site == b.write.site && a.write.epoch == b.write.epoch && a.write.pipe == b.write.pipe &&
-                     a.write.seat == b.write.seat && a.state == b.state && (a.contest | b.contest | a.others_used | b.others_used) == 0;
+  const bool alike = a.write.site == b.write.site && a.write.epoch == b.write.epoch &&
+                     a.write.pipe == b.write.pipe && a.write.seat == b.write.seat &&
+                     a.state == b.state &&
+                     (a.contest | b.contest | a.others_used | b.others_used) == 0;
   if (!alike) return;
   a.end = b.end;
   remove(second);

@@ -97,12 +97,10 @@ class Shadow {
 
   // The segment that starts at `at`, cut so that it does and so that it ends by `limit`.
   Segment& isolate(uint32_t at, uint32_t limit) {
-    if (slot_at_[at] == 0) [[unlikely]]
-      split(start_before(at), at);
-    if (segments_[slot_at_[at]].end > limit) [[unlikely]]
-      split(at, limit);
-    return segments_[slot_at_[at]];
+    Segment& segment = segments_[slot_at_[at]];
+    return segment.end <= limit ? segment : cut(at, limit);
   }
+  Segment& cut(uint32_t at, uint32_t limit);
   uint32_t start_before(uint32_t at) const;
   void split(uint32_t start, uint32_t at);
   void remove(uint32_t start);
@@ -111,7 +109,7 @@ class Shadow {
   std::byte* base_;
   uint32_t size_bytes_;
   uint32_t last_write_ = 0;
-  std::vector<Segment> segments_;  // slot 0 is unused
+  std::vector<Segment> segments_;  // slot 0 stands for none, and ends past any limit
   std::vector<uint32_t> free_slots_;
   std::vector<uint64_t> starts_;               // a bit for each byte at which a segment starts
   std::unique_ptr<uint32_t[], Free> slot_at_;  // and there, its slot

@@ -107,9 +107,12 @@ void Core::start(Launch& launch, int64_t block_index) {
   polling_ = {};
   output_.clear();
   checker_ = nullptr;
+  order_ = nullptr;
+  auto_sync_ = kernel.auto_sync;
   if (launch.options.check) {
     if (checker_storage_ == nullptr) checker_storage_ = std::make_unique<CoreChecker>(buffers);
     checker_ = checker_storage_.get();
+    order_ = &checker_->order;
     checker_->shadow = &block_.shadow;
     checker_->launch = &launch.checker;
     checker_->findings = &findings_;

@@ -9,6 +9,7 @@
 #include "ascsim/abi/launch.h"
 #include "check/buffers.h"
 #include "check/finding.h"
+#include "check/order.h"
 #include "isa/footprint.h"
 #include "machine/fiber.h"
 #include "machine/pipes.h"
@@ -60,17 +61,16 @@ class Core {
 
   // A family of APIs keeps its own state here. Each block starts with a new T.
   template <typename T>
-  T& state() {
-    const size_t slot = kStateSlot<T>;
-    if (states_[slot] == nullptr) [[unlikely]]
-      states_[slot] = std::make_shared<T>();
-    return *static_cast<T*>(states_[slot].get());
+  [[gnu::always_inline]] T& state() {
+    void* made = states_[kStateSlot<T>].get();
+    return made != nullptr ? *static_cast<T*>(made) : make_state<T>();
   }
   // Runs when the kernel's body has returned, and not after a fault.
   void at_exit(std::function<void()> action) { exit_actions_.push_back(std::move(action)); }
 
   void issue(Instruction& instruction) {
-    if (pipes_.holds(instruction.pipe) || checker_ != nullptr) return issue_slowly(instruction);
+    if (pipes_.any_held() || !auto_sync_) [[unlikely]]
+      return issue_slowly(instruction);
     run(instruction);
   }
   std::byte* scalar_access(const TensorRef& tensor, uint64_t offset_bytes, uint32_t size_bytes,
@@ -86,16 +86,21 @@ class Core {
 
   // `flag` is raised once the earlier work of `pipe` has finished. It must outlive the kernel's
   // body.
-  void raise(Pipe pipe, Flag& flag, Site site) {
-    if (pipes_.any_held() || flag.raised || checker_ != nullptr)
+  [[gnu::always_inline]] void raise(Pipe pipe, Flag& flag, Site site) {
+    if (pipes_.any_held() || flag.raised) [[unlikely]]
       return raise_slowly(pipe, flag, site);
+    if (order_ != nullptr) order_->release(pipe, flag.clock);
     flag.raised = true;
     flag.raised_at = site;
   }
   // Holds `pipe` until `flag` is raised, and lowers it.
-  void wait(Pipe pipe, Flag& flag, Site site) {
-    if (pipes_.any_held() || !flag.raised || checker_ != nullptr)
+  [[gnu::always_inline]] void wait(Pipe pipe, Flag& flag, Site site) {
+    if (pipes_.any_held() || !flag.raised || flag.surplus != 0) [[unlikely]]
       return wait_slowly(pipe, flag, site);
+    if (order_ != nullptr) {
+      order_->acquire(pipe, flag.clock);
+      if (pipe == Pipe::kS) order_->spread_scalar_clock();
+    }
     flag.raised = false;
   }
   Flag& event(Pipe from, Pipe to, int32_t id) {
@@ -156,6 +161,18 @@ class Core {
   template <typename T>
   static inline const size_t kStateSlot = next_state_slot();
 
+  template <typename T>
+  [[gnu::noinline, gnu::cold]] T& make_state() {
+    states_[kStateSlot<T>] = std::make_shared<T>();
+    return state<T>();
+  }
+
+  // The bytes of an allocation that this core has used and may use.
+  struct Reach {
+    const std::byte *begin, *end;
+    std::shared_ptr<const Allocation> allocation;
+  };
+
   // Fruitless reads of GM, which may be a kernel waiting for another core.
   struct Polling {
     uint64_t reads = 0;
@@ -168,7 +185,8 @@ class Core {
   void run_body();
   void finish();
   void issue_slowly(Instruction& instruction);
-  void run(Instruction& instruction);
+  // `queued` is set if it has waited in its pipe.
+  void run(Instruction& instruction, bool queued = false);
   void execute_atomically(const Instruction& instruction, const Allocation* const* allocations);
   void execute(const Instruction& instruction, const Allocation* const* allocations);
   // Ends the launch unless the operand is aligned and inside a memory. Null for on-chip memory.
@@ -191,6 +209,7 @@ class Core {
   Pipes pipes_;
   std::array<std::byte*, kMemoryCount> bases_{};
   CoreChecker* checker_ = nullptr;
+  Order* order_ = nullptr;  // the checker's
   const OpRules* rules_ = nullptr;
   const Executors* executors_ = nullptr;
   const uint32_t* memory_bytes_ = nullptr;
@@ -198,9 +217,10 @@ class Core {
   Launch* launch_ = nullptr;
   uint32_t seat_;
   Pause pause_ = Pause::kFinished;
+  bool auto_sync_ = true;
   CoreIdentity identity_{};
   Polling polling_;
-  std::vector<std::shared_ptr<const Allocation>> allocations_;  // those it has used
+  std::vector<Reach> allocations_;
   std::array<std::shared_ptr<void>, kMaxStates> states_;
   std::vector<std::function<void()>> exit_actions_;
   std::vector<std::weak_ptr<const Instruction>> queued_instructions_;

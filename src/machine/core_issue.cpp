@@ -31,12 +31,13 @@ bool footprints_may_meet(const Instruction& a, const Instruction& b) {
   return false;
 }
 
-// One aligned run inside UB, as most operands are. These need no call to Core::locate.
-bool is_sound_run(const Operand& operand, const std::byte* ub, uint64_t ub_bytes) {
-  const uint64_t offset =
-      reinterpret_cast<uintptr_t>(operand.address) - reinterpret_cast<uintptr_t>(ub);
-  return operand.memory == Memory::kUb && operand.is_one_run() && offset < ub_bytes &&
-         operand.run_bytes <= ub_bytes - offset && (offset & (operand.alignment - 1U)) == 0;
+// The usual operand, which needs no closer look: one aligned run inside these bytes.
+[[gnu::always_inline]] inline bool is_run_within(const Operand& operand, const std::byte* begin,
+                                                 uint64_t size_bytes) {
+  const auto address = reinterpret_cast<uintptr_t>(operand.address);
+  const uint64_t offset = address - reinterpret_cast<uintptr_t>(begin);
+  return offset < size_bytes && operand.is_one_run() &&
+         operand.run_bytes - 1 < size_bytes - offset && (address & (operand.alignment - 1U)) == 0;
 }
 
 Instruction scalar_instruction(const TensorRef& tensor, uint64_t offset_bytes, uint64_t size_bytes,
@@ -74,24 +75,25 @@ Instruction scalar_instruction(const TensorRef& tensor, uint64_t offset_bytes, u
 }  // namespace
 
 void Core::issue_slowly(Instruction& instruction) {
-  if (checking()) checker_->issue(instruction);
   // High-level calls bring their own barriers.
   if (outer.api != nullptr && instruction.pipe == Pipe::kV && !kernel().auto_sync) [[unlikely]] {
     barrier(Pipe::kV, instruction.site);
     order(Pipe::kS, Pipe::kV, instruction.site);
   }
   if (!pipes_.holds(instruction.pipe)) return run(instruction);
+  if (checking()) checker_->issue(instruction);
   const auto copy = std::make_shared<Instruction>(instruction);
   std::erase_if(queued_instructions_, [](const auto& queued) { return queued.expired(); });
   queued_instructions_.push_back(copy);
   const auto attempt = [this, copy] {
-    run(*copy);
+    run(*copy, true);
     return true;
   };
   in_order(copy->pipe, {.attempt = attempt, .site = copy->site});
 }
 
-void Core::run(Instruction& instruction) {
+void Core::run(Instruction& instruction, bool queued) {
+  if (checking() && !queued) checker_->issue(instruction);
   if (const Resolve resolve = executors_->find_resolve(instruction.op)) [[unlikely]] {
     for (const Operand& operand : instruction.used_operands()) {
       if (operand.access == Access::kRead && operand.shape != Shape::kIndexed)
@@ -101,20 +103,29 @@ void Core::run(Instruction& instruction) {
   }
   const Allocation* allocations[kMaxOperands];
   const Operand* global = nullptr;
-  const std::byte* ub = block_.memory.base(Memory::kUb, seat_);
+  const std::byte* ub = memory_base(Memory::kUb);
   const uint64_t ub_bytes = memory_bytes_[static_cast<size_t>(Memory::kUb)];
   for (size_t i = 0; i < instruction.operand_count; ++i) {
     const Operand& operand = instruction.operands[i];
-    if (is_sound_run(operand, ub, ub_bytes)) [[likely]] {
+    if (operand.memory == Memory::kUb && is_run_within(operand, ub, ub_bytes)) [[likely]] {
       if (writes(operand.access))
         block_.memory.note_use(operand.address, operand.address + operand.run_bytes);
       allocations[i] = nullptr;
       continue;
     }
+    if (operand.memory == Memory::kGm) {
+      if (global == nullptr) global = &operand;
+      const auto reach = std::ranges::find_if(allocations_, [&](const Reach& known) {
+        return is_run_within(operand, known.begin, known.end - known.begin);
+      });
+      if (reach != allocations_.end()) [[likely]] {
+        allocations[i] = reach->allocation.get();
+        continue;
+      }
+    }
     if (operand.shape == Shape::kIndexed) [[unlikely]]
       locate(instruction, instruction.operands[operand.source]);
     allocations[i] = locate(instruction, operand);
-    if (operand.memory == Memory::kGm && global == nullptr) global = &operand;
   }
   if (global != nullptr) {
     writes(global->access) ? note_write() : note_global_read(global->address, instruction.site);

@@ -61,10 +61,10 @@ const Allocation* Core::locate(const Instruction& instruction, const Operand& op
     fail(misaligned_operand(instruction, operand));
   }
   if (operand.memory == Memory::kGm) {
-    for (const auto& allocation : allocations_) {
-      const int64_t offset = operand.address - allocation->address;
-      if (offset + extent.begin >= 0 && offset + extent.end <= reachable_bytes(*allocation))
-        return allocation.get();
+    for (const Reach& reach : allocations_) {
+      if (extent.begin >= reach.begin - operand.address &&
+          extent.end <= reach.end - operand.address)
+        return reach.allocation.get();
     }
     return find_allocation(instruction, operand, extent);
   }
@@ -113,7 +113,9 @@ const Allocation* Core::find_allocation(const Instruction& instruction, const Op
     finding = out_of_bounds(instruction, operand, extent, offset, allocation->size_bytes,
                             "a device allocation");
   } else {
-    return allocations_.emplace_back(std::move(allocation)).get();
+    allocations_.push_back(
+        {allocation->address, allocation->address + reachable_bytes(*allocation), allocation});
+    return allocation.get();
   }
   finding.notes.push_back({allocation->allocated_at, "allocated here"});
   allocation.reset();

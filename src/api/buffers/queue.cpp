@@ -54,14 +54,16 @@ std::string event_name(QueuePipes pipes) {
   });
 }
 
-[[gnu::always_inline]] inline void raise_signal(const BufferCall& call, QueuePipes pipes, Flag& flag) {
+[[gnu::always_inline]] inline void raise_signal(const BufferCall& call, QueuePipes pipes,
+                                                Flag& flag) {
   if (pipes.producer == pipes.consumer) return;
   if (++call.state.ids_in_use[pipes.index()] > kEventIdCount) [[unlikely]]
     report_no_event_id(call, pipes);
   call.core.raise(pipes.producer, flag, call.site);
 }
 
-[[gnu::always_inline]] inline void await_signal(const BufferCall& call, QueuePipes pipes, Flag& flag) {
+[[gnu::always_inline]] inline void await_signal(const BufferCall& call, QueuePipes pipes,
+                                                Flag& flag) {
   if (pipes.producer == pipes.consumer) return;
   --call.state.ids_in_use[pipes.index()];
   call.core.wait(pipes.consumer, flag, call.site);
@@ -98,10 +100,10 @@ Note definition_note(const Queue& queue) {
   std::vector<Note> notes;
   for (size_t i = 0; i < queue.buffers.size(); ++i) {
     const QueueBuffer& buffer = *queue.buffers[i];
-    notes.push_back({buffer.taken_at,
-                     fmt::format("buffer {} was taken here, and {}", i,
-                                 buffer.stage == Stage::kQueued ? "is still in the queue"
-                                                                : "has not been freed")});
+    notes.push_back(
+        {buffer.taken_at, fmt::format("buffer {} was taken here, and {}", i,
+                                      buffer.stage == Stage::kQueued ? "is still in the queue"
+                                                                     : "has not been freed")});
   }
   notes.push_back(definition_note(queue));
   call.fail(Kind::kQueueMisuse,
@@ -283,7 +285,8 @@ void report_leak(const BufferCall& call, const QueueBuffer& buffer) {
 
 }  // namespace
 
-Queue& add_queue(const BufferCall& call, QueueHandle& handle, const QueueType& type, uint32_t pool) {
+Queue& add_queue(const BufferCall& call, QueueHandle& handle, const QueueType& type,
+                 uint32_t pool) {
   PipeState& state = call.state;
   handle = static_cast<QueueHandle>(uint64_t{++state.queues_ever} << 32 | state.queues.size());
   return state.queues.emplace_back(
@@ -326,8 +329,10 @@ void alloc_tensor(QueueHandle handle, TensorData& tensor) {
     QueueBuffer& buffer = *queue.buffers[queue.cursor];
     if (++queue.cursor == count) queue.cursor = 0;
     if (buffer.stage != Stage::kFree) continue;
-    take_buffer(call, buffer);
+    // Copying the lease with its neighbours, just after storing it, would stall.
     tensor.ref_ = buffer.ref;
+    take_buffer(call, buffer);
+    tensor.ref_.lease = buffer.ref.lease;
     tensor.position_ = queue.position;
     return;
   }
