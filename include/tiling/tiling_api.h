@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel_tiling/kernel_tiling.h"
+#include "lib/matmul/bmm_tiling.h"
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"
 #include "tiling/tensor_types.h"
