@@ -58,9 +58,10 @@ inline constexpr CopyPath kCopyPaths[] = {
 // The unit of DataCopyParams::blockLen and dstGap for a destination, by architecture.
 constexpr uint32_t burst_unit_bytes(Memory to, Arch arch) {
   constexpr uint32_t kBias[kArchCount] = {64, 32};
-  constexpr uint32_t kFixpipe[kArchCount] = {128, 64};
+  // One line of the manual gives dav-3510 64 here, but its example and the samples use 128.
+  constexpr uint32_t kFixpipe = 128;
   if (to == Memory::kBias) return kBias[static_cast<size_t>(arch)];
-  return to == Memory::kFixpipe ? kFixpipe[static_cast<size_t>(arch)] : kBlockBytes;
+  return to == Memory::kFixpipe ? kFixpipe : kBlockBytes;
 }
 
 // Whether the pad value also completes a burst that has no left or right padding. The DataCopyPad

@@ -40,16 +40,17 @@ struct CubeTraits {
   bool gemv_can_be_disabled;
   bool fixpipe_to_l1_converts_layout;
   bool scales_can_shift;
+  bool loads_follow_fill;  // the vendor's sample sets no flag between Fill of L1 and LoadData
   uint8_t hf32_mantissa_bits;
-  uint32_t nz2nd_stride_unit_bytes;  // of SetFixpipeNz2ndFlag
+  uint32_t nz2nd_stride_unit_bytes;  // of srcNdStride
 };
 
 // The manual gives the width of HF32 on dav-2201 only in a figure, and says that dav-3510's 10 bits
 // differ from it. 11 is our choice.
 constexpr CubeTraits cube_traits(Arch arch) {
   constexpr CubeTraits kTraits[kArchCount] = {
-      {false, true, false, false, false, true, 11, kSumFractalBytes},
-      {true, false, true, true, true, false, 10, kSumLineBytes}};
+      {false, true, false, false, false, true, false, 11, kSumFractalBytes},
+      {true, false, true, true, true, false, true, 10, kSumLineBytes}};
   return kTraits[static_cast<size_t>(arch)];
 }
 

@@ -72,6 +72,19 @@ void reject_path(CopyForm form, const TensorRef& dst, const TensorRef& src, Site
              .message = fmt::format("{} {}", core.user_api(api), problem)});
 }
 
+void check_atomic_dtype(const Call& call, DType dtype) {
+  const DType mode = call.instruction.atomic_dtype;
+  if (mode == dtype ||
+      (!is_floating(mode) && !is_floating(dtype) && bits_of(mode) == bits_of(dtype)))
+    return;
+  call.report(Kind::kBadParameter, Severity::kWarning, [&] {
+    return fmt::format(
+        "stores {} while the atomic mode combines {}; set the mode for this type, or call "
+        "DisableDmaAtomic",
+        name_of(dtype), name_of(mode));
+  });
+}
+
 void check_written_once(const Call& call, const Operand& dst, const char* strides) {
   if (dst.is_one_run() || steps_nest(dst)) return;
   const auto message = [&] {

@@ -24,10 +24,13 @@ inline Op copy_op(CopyForm form, const TensorRef& dst, const TensorRef& src, Sit
   return op;
 }
 
+void check_atomic_dtype(const Call& call, DType dtype);
+
 // A destination in GM follows SetAtomicAdd and its kin.
 inline Operand& add_destination(Call& call, const TensorRef& dst, DType dtype) {
   if (dst.memory == Memory::kGm) call.follow_atomic_mode();
   const bool atomic = call.instruction.atomic != Atomic::kNone;
+  if (atomic) check_atomic_dtype(call, dtype);
   return call.add("dst", dst, dst.memory, dtype, atomic ? Access::kUpdate : Access::kWrite);
 }
 

@@ -229,8 +229,8 @@ void fixpipe(TypedTensor dst, TypedTensor src, const TensorRef* scales,
       call.require(cube_range::kSrcNdStride, params.srcNdStride);
       call.require(cube_range::kDstNdStride, params.dstNdStride);
     }
-    set_matrices(drain, params.ndNum, int64_t{params.srcNdStride} * kSumFractalBytes,
-                 params.dstNdStride);
+    const int64_t unit_bytes = cube_traits(call.arch()).nz2nd_stride_unit_bytes;
+    set_matrices(drain, params.ndNum, params.srcNdStride * unit_bytes, params.dstNdStride);
   }
   call.instruction.scalar = params.deqScalar;
   run_drain(call, drain, Memory::kL1);

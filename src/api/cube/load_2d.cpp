@@ -107,6 +107,8 @@ void fill(const TensorRef& dst, DType dtype, uint32_t repeats, uint32_t blocks, 
       .run(blocks * block_bytes)
       .times(repeats, (int64_t{blocks} + gap_blocks) * block_bytes);
   call.issue();
+  if (cube_traits(call.arch()).loads_follow_fill)
+    call.core().order(Pipe::kMte2, Pipe::kMte1, call.site());
 }
 
 void load_2d(const TensorRef& dst, const TensorRef& src, DType dtype,

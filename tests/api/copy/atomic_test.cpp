@@ -36,6 +36,16 @@ TEST(AtomicCopy, CombinesWithWhatGmHolds) {
   }
 }
 
+TEST(AtomicCopy, WarnsOfAModeForAnotherType) {
+  const auto copy = [](const TensorRef& dst, const TensorRef& src) {
+    AscendC::SetAtomicAdd<float>();
+    abi::copy_count(dst, src, DType::kHalf, 16);
+    AscendC::DisableDmaAtomic();
+  };
+  EXPECT_TRUE(has_warning(run_copy({{}, AscendC::TPosition::GM, AscendC::TPosition::VECOUT, copy}),
+                          Kind::kBadParameter, "combines float"));
+}
+
 TEST(AtomicCopy, LosesNoUpdateBetweenThreads) {
   const DeviceArray<float> sums(std::vector<float>(3, 0));
   EXPECT_TRUE(is_clean(simulate({.blocks = 40, .threads = 4}, [&] {

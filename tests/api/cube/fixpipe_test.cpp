@@ -73,6 +73,22 @@ TEST(Fixpipe, WritesEachLayout) {
   }
 }
 
+TEST(Fixpipe, CountsTheStrideBetweenMatricesInEachChipsUnit) {
+  Dice dice(15);
+  const Matrix two(32, 16, dice);
+  const Bytes sums = in_fractals(two, Layout::kNz, DType::kInt32, 16);
+  for (const Arch arch : {Arch::k2201, Arch::k3510}) {
+    const uint32_t stride = arch == Arch::k2201 ? 1 : 16;
+    Bytes result(sums.size());
+    EXPECT_TRUE(is_clean(
+        run_drain(arch, sums, DType::kInt32, DType::kInt32, result, [&](auto dst, auto src) {
+          abi::cube::fixpipe(dst, src, nullptr, AscendC::CFG_ROW_MAJOR,
+                             {16, 16, 16, 16, false, NoQuant, 0, 2, stride, 256, 0});
+        })));
+    EXPECT_TRUE(result == sums);
+  }
+}
+
 TEST(Fixpipe, QuantisesAsTheBitsOfTheScaleSay) {
   const auto scale = [](float factor, int offset = 0, bool is_signed = false, uint64_t shift = 0) {
     return std::bit_cast<uint32_t>(factor) | (shift == 0 ? 0 : (shift - 1 + 16) << 32) |
