@@ -6,7 +6,8 @@
 
 namespace AscendC {
 
-template <typename T, TPosition pos = TPosition::GM, typename LayoutType = Layout<Shape<>, Stride<>>>
+template <typename T, TPosition pos = TPosition::GM,
+          typename LayoutType = Layout<Shape<>, Stride<>>>
 struct TensorTrait {
   using LiteType = T;
   using LiteLayoutType = LayoutType;

@@ -13,6 +13,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-strict-aliasing
                     -ffp-contract=off -fno-semantic-interposition)
 if(ASCSIM_SANITIZE)
+  # Optimising instrumented code takes many times longer than the tests then save.
+  set(CMAKE_CXX_FLAGS_RELEASE -O0)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()

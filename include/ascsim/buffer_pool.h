@@ -42,14 +42,14 @@ class TBufPool {
 }  // namespace AscendC
 
 // The core keeps what the chip keeps behind a TBufHandle, so a handle only has to be distinct.
-#define EXTERN_IMPL_BUFPOOL(EXT_BUFPOOL, POSITION, BUFID_SIZE)                          \
- public:                                                                                \
-  ASCSIM_API void Init() { pool_ = {POSITION, BUFID_SIZE}; }                            \
-  ASCSIM_API void Reset() { ::ascsim::abi::reset_pool(pool_); }                         \
+#define EXTERN_IMPL_BUFPOOL(EXT_BUFPOOL, POSITION, BUFID_SIZE)                                \
+ public:                                                                                      \
+  ASCSIM_API void Init() { pool_ = {POSITION, BUFID_SIZE}; }                                  \
+  ASCSIM_API void Reset() { ::ascsim::abi::reset_pool(pool_); }                               \
   ASCSIM_API ::AscendC::TBufHandle GetBufHandle(uint8_t offset) { return &handles_[offset]; } \
-  ASCSIM_API void SetCurAddr(uint32_t curAddr) { pool_.next_bytes = curAddr; }          \
-  ASCSIM_API uint32_t GetCurAddr() const { return pool_.next_bytes; }                   \
-  ASCSIM_API void SetCurBufSize(uint8_t curBufSize) { pool_.buffer_count = curBufSize; } \
-  ASCSIM_API uint8_t GetCurBufSize() const { return pool_.buffer_count; }               \
-  ::ascsim::BufferPool pool_{POSITION, BUFID_SIZE};                                     \
+  ASCSIM_API void SetCurAddr(uint32_t curAddr) { pool_.next_bytes = curAddr; }                \
+  ASCSIM_API uint32_t GetCurAddr() const { return pool_.next_bytes; }                         \
+  ASCSIM_API void SetCurBufSize(uint8_t curBufSize) { pool_.buffer_count = curBufSize; }      \
+  ASCSIM_API uint8_t GetCurBufSize() const { return pool_.buffer_count; }                     \
+  ::ascsim::BufferPool pool_{POSITION, BUFID_SIZE};                                           \
   uint8_t handles_[256];

@@ -143,7 +143,8 @@ class TQueBind {
 };
 
 template <TPosition pos, int32_t depth, auto mask = 0>
-class TQue : public TQueBind<ascsim::queue_source(pos), ascsim::queue_destination(pos), depth, mask> {};
+class TQue
+    : public TQueBind<ascsim::queue_source(pos), ascsim::queue_destination(pos), depth, mask> {};
 
 template <TPosition pos, int32_t depth = 1, auto mask = 0>
 using TSCM = TQueBind<pos, TPosition::TSCM, depth, mask>;

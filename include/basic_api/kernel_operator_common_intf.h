@@ -5,8 +5,8 @@
 #include "ascsim/abi/buffers.h"
 #include "ascsim/abi/debug.h"
 #include "ascsim/abi/system.h"
-#include "basic_api/kernel_operator_set_atomic_intf.h"
 #include "ascsim/abi/watch.h"
+#include "basic_api/kernel_operator_set_atomic_intf.h"
 
 namespace ascsim {
 

@@ -7,26 +7,26 @@
 
 namespace AscendC {
 
-#define ASCSIM_DUMPS(Tensor)                                                                      \
-  template <typename T>                                                                           \
-  ASCSIM_API void DumpTensor(const Tensor<T>& tensor, uint32_t desc, uint32_t dumpSize) {         \
-    if (!ascsim::kDumpOn) return;                                                                 \
-    ascsim::abi::dump_tensor(ascsim::op::kDumpTensor, tensor.ref_, ascsim::kDTypeOf<T>, desc,     \
-                             dumpSize, nullptr);                                                  \
-  }                                                                                               \
-  template <typename T>                                                                           \
-  ASCSIM_API void DumpTensor(const Tensor<T>& tensor, uint32_t desc, uint32_t dumpSize,           \
-                             const ShapeInfo& shapeInfo) {                                        \
-    if (!ascsim::kDumpOn) return;                                                                 \
-    ascsim::abi::dump_tensor(ascsim::op::kDumpTensor, tensor.ref_, ascsim::kDTypeOf<T>, desc,     \
-                             dumpSize, &shapeInfo);                                               \
-  }                                                                                               \
-  template <typename T>                                                                           \
-  ASCSIM_API void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t index, uint32_t countOff,     \
-                                  uint32_t dumpSize) {                                            \
-    if (!ascsim::kDumpOn) return;                                                                 \
-    ascsim::abi::dump_tensor(ascsim::op::kDumpAccChkPoint, tensor[countOff].ref_,                 \
-                             ascsim::kDTypeOf<T>, index, dumpSize, nullptr);                      \
+#define ASCSIM_DUMPS(Tensor)                                                                  \
+  template <typename T>                                                                       \
+  ASCSIM_API void DumpTensor(const Tensor<T>& tensor, uint32_t desc, uint32_t dumpSize) {     \
+    if (!ascsim::kDumpOn) return;                                                             \
+    ascsim::abi::dump_tensor(ascsim::op::kDumpTensor, tensor.ref_, ascsim::kDTypeOf<T>, desc, \
+                             dumpSize, nullptr);                                              \
+  }                                                                                           \
+  template <typename T>                                                                       \
+  ASCSIM_API void DumpTensor(const Tensor<T>& tensor, uint32_t desc, uint32_t dumpSize,       \
+                             const ShapeInfo& shapeInfo) {                                    \
+    if (!ascsim::kDumpOn) return;                                                             \
+    ascsim::abi::dump_tensor(ascsim::op::kDumpTensor, tensor.ref_, ascsim::kDTypeOf<T>, desc, \
+                             dumpSize, &shapeInfo);                                           \
+  }                                                                                           \
+  template <typename T>                                                                       \
+  ASCSIM_API void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t index, uint32_t countOff, \
+                                  uint32_t dumpSize) {                                        \
+    if (!ascsim::kDumpOn) return;                                                             \
+    ascsim::abi::dump_tensor(ascsim::op::kDumpAccChkPoint, tensor[countOff].ref_,             \
+                             ascsim::kDTypeOf<T>, index, dumpSize, nullptr);                  \
   }
 ASCSIM_DUMPS(LocalTensor)
 ASCSIM_DUMPS(GlobalTensor)

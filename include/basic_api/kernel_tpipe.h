@@ -88,14 +88,14 @@ class TPipe {
     ascsim::abi::require_api(ascsim::op::kSpmInL1);
   }
   // The manual's examples put no events around these, so we let each wait for every pipe.
-#define ASCSIM_SPM_COPY(Name, Amount, destination, source)                                 \
-  template <typename T>                                                                    \
+#define ASCSIM_SPM_COPY(Name, Amount, destination, source)                                      \
+  template <typename T>                                                                         \
   ASCSIM_API void Name(const LocalTensor<T>& local, const Amount& amount, int32_t offset = 0) { \
-    GlobalTensor<T> spm;                                                                   \
-    ascsim::abi::spm_tensor(spm, offset);                                                  \
-    ascsim::abi::wait_for_all_pipes();                                                     \
-    DataCopy(destination, source, amount);                                                 \
-    ascsim::abi::wait_for_all_pipes();                                                     \
+    GlobalTensor<T> spm;                                                                        \
+    ascsim::abi::spm_tensor(spm, offset);                                                       \
+    ascsim::abi::wait_for_all_pipes();                                                          \
+    DataCopy(destination, source, amount);                                                      \
+    ascsim::abi::wait_for_all_pipes();                                                          \
   }
   ASCSIM_SPM_COPY(WriteSpmBuffer, DataCopyParams, spm, local)
   ASCSIM_SPM_COPY(WriteSpmBuffer, int32_t, spm, local)

@@ -19,9 +19,7 @@ class HalfPrinter:
         self.value = value
 
     def to_string(self) -> str:
-        return (
-            f"{struct.unpack('<e', struct.pack('<H', int(self.value['bits'])))[0]:.5g}"
-        )
+        return f"{struct.unpack('<e', struct.pack('<H', int(self.value['bits'])))[0]:.5g}"
 
 
 class Bfloat16Printer:
@@ -50,22 +48,14 @@ class TensorPrinter:
             return 0
         if self.size_bytes == UNBOUNDED:
             return ELEMENTS_OF_AN_UNBOUNDED_TENSOR
-        return (
-            self.size_bytes * 2
-            if self.is_int4
-            else self.size_bytes // int(self.element.sizeof)
-        )
+        return self.size_bytes * 2 if self.is_int4 else self.size_bytes // int(self.element.sizeof)
 
     def to_string(self) -> str:
         name = f"{str(self.type.unqualified()).split('<')[0].split('::')[-1]}<{self.element}>"
         if self.address == 0:
             return f"{name} with no memory"
         memory = str(self.ref["memory"]).split("::k")[-1].upper()
-        size = (
-            "unknown size"
-            if self.size_bytes == UNBOUNDED
-            else f"{self.count()} elements"
-        )
+        size = "unknown size" if self.size_bytes == UNBOUNDED else f"{self.count()} elements"
         return f"{name} of {size} in {memory} at {self.address:#x}"
 
     def children(self) -> Iterator[tuple[str, gdb.Value | int]]:
@@ -98,14 +88,10 @@ def select_user_frame(event: gdb.StopEvent) -> None:
         return
     frame: gdb.Frame | None = gdb.newest_frame()
     arguments = (
-        ("rdi", "rsi")
-        if "x86-64" in gdb.newest_frame().architecture().name()
-        else ("x0", "x1")
+        ("rdi", "rsi") if "x86-64" in gdb.newest_frame().architecture().name() else ("x0", "x1")
     )
     text = gdb.lookup_type("char").pointer()
-    kind, message = (
-        gdb.newest_frame().read_register(r).cast(text).string() for r in arguments
-    )
+    kind, message = (gdb.newest_frame().read_register(r).cast(text).string() for r in arguments)
     gdb.write(f"{message} [{kind}]\n")
     while frame is not None and not is_user_frame(frame):
         frame = frame.older()
@@ -126,9 +112,7 @@ class BreakOnFinding(gdb.Command):  # type: ignore[misc,unused-ignore]
 
 def register() -> None:
     printers = gdb.printing.RegexpCollectionPrettyPrinter("ascsim")
-    printers.add_printer(
-        "tensor", r"^AscendC::(\w+::)?(Local|Global)Tensor<.*>$", TensorPrinter
-    )
+    printers.add_printer("tensor", r"^AscendC::(\w+::)?(Local|Global)Tensor<.*>$", TensorPrinter)
     printers.add_printer("half", r"^half$", HalfPrinter)
     printers.add_printer("bfloat16_t", r"^bfloat16_t$", Bfloat16Printer)
     # gdb runs this file again each time that it loads the library.

@@ -37,7 +37,8 @@ class CoreRaces {
 
   void compare(const Allocation& allocation, Series a, Series b);
   void compare(const Allocation& allocation, const LoggedAccess& a, const LoggedAccess& b);
-  void add(Verdict verdict, const Allocation& allocation, const LoggedAccess& a, const LoggedAccess& b, StridedRange bytes);
+  void add(Verdict verdict, const Allocation& allocation, const LoggedAccess& a,
+           const LoggedAccess& b, StridedRange bytes);
   Finding describe(Verdict verdict, const Example& example) const;
 
   bool mixed_;

@@ -7,7 +7,8 @@
 namespace ascsim {
 namespace {
 
-constexpr const char* kCleanAdvice = "call DataCacheCleanAndInvalid on this address between the two";
+constexpr const char* kCleanAdvice =
+    "call DataCacheCleanAndInvalid on this address between the two";
 
 std::pair<uintptr_t, uintptr_t> scalar_range(const Instruction& instruction) {
   const auto begin = reinterpret_cast<uintptr_t>(instruction.operands[0].address);
@@ -23,7 +24,8 @@ void DataCache::reset() {
   invalidated_all_ = false;
 }
 
-DataCache::Line& DataCache::load(uintptr_t address, const Instruction& instruction, const Allocation& allocation) {
+DataCache::Line& DataCache::load(uintptr_t address, const Instruction& instruction,
+                                 const Allocation& allocation) {
   if (lines_.empty()) lines_.resize(kLines);
   Line& line = slot(address);
   if (line.address == address) return line;
@@ -34,7 +36,8 @@ DataCache::Line& DataCache::load(uintptr_t address, const Instruction& instructi
   line.valid = bytes_in_line(address, start, start + allocation.padded_bytes);
   line.loaded = {instruction.site, instruction.api};
   const int first = std::countr_zero(line.valid);
-  std::memcpy(&line.bytes[first], reinterpret_cast<const std::byte*>(address) + first, std::popcount(line.valid));
+  std::memcpy(&line.bytes[first], reinterpret_cast<const std::byte*>(address) + first,
+              std::popcount(line.valid));
   return line;
 }
 
@@ -43,7 +46,8 @@ uint64_t DataCache::outdated_bytes(const Line& line, uint64_t among) const {
   uint64_t outdated = 0;
   for (among &= line.valid & ~line.dirty; among != 0; among &= among - 1) {
     const int byte = std::countr_zero(among);
-    if (line.bytes[byte] != reinterpret_cast<const std::byte*>(line.address)[byte]) outdated |= uint64_t{1} << byte;
+    if (line.bytes[byte] != reinterpret_cast<const std::byte*>(line.address)[byte])
+      outdated |= uint64_t{1} << byte;
   }
   return outdated;
 }
@@ -53,19 +57,29 @@ bool DataCache::read(const Instruction& instruction, const Allocation& allocatio
   const uintptr_t address = line_of(begin);
   if (lines_.empty() || slot(address).address != address) {
     load(address, instruction, allocation);
-    return invalidated_all_ || invalidated_[address / kCacheLineBytes % invalidated_.size()] == address;
+    return invalidated_all_ ||
+           invalidated_[address / kCacheLineBytes % invalidated_.size()] == address;
   }
   const Line& line = slot(address);
   const uint64_t outdated = outdated_bytes(line, bytes_in_line(address, begin, end));
   if (outdated == 0) return false;
   // A store through a raw pointer goes through the cache too, and leaves no mark.
-  const uint64_t offset = address + std::countr_zero(outdated) - reinterpret_cast<uintptr_t>(allocation.address);
-  if (allocation.written_in_launch == nullptr || !allocation.written_in_launch->any_written(offset, 1)) return false;
+  const uint64_t offset =
+      address + std::countr_zero(outdated) - reinterpret_cast<uintptr_t>(allocation.address);
+  if (allocation.written_in_launch == nullptr ||
+      !allocation.written_in_launch->any_written(offset, 1))
+    return false;
   context_.report(Kind::kStaleCache, Severity::kError, instruction.site, nullptr, [&] {
-    Finding finding{.message = fmt::format("{} returns an old value from the scalar data cache, as GM has been written since the line was loaded", instruction.api),
-                    .notes = {{line.loaded.site, fmt::format("{} loaded the line here", line.loaded.api)}}};
-    if ((outdated & line.overwritten) != 0) finding.notes.push_back({line.copied.site, fmt::format("{} wrote GM here, past the cache", line.copied.api)});
-    finding.notes.push_back({nullptr, "call DataCacheCleanAndInvalid on this address before reading it again"});
+    Finding finding{
+        .message = fmt::format("{} returns an old value from the scalar data cache, as GM has been "
+                               "written since the line was loaded",
+                               instruction.api),
+        .notes = {{line.loaded.site, fmt::format("{} loaded the line here", line.loaded.api)}}};
+    if ((outdated & line.overwritten) != 0)
+      finding.notes.push_back(
+          {line.copied.site, fmt::format("{} wrote GM here, past the cache", line.copied.api)});
+    finding.notes.push_back(
+        {nullptr, "call DataCacheCleanAndInvalid on this address before reading it again"});
     return finding;
   });
   return false;
@@ -77,8 +91,9 @@ void DataCache::write(const Instruction& instruction, const Allocation& allocati
     Line& line = load(address, instruction, allocation);
     const uint64_t bytes = bytes_in_line(address, begin, end);
     if ((bytes & ~line.dirty) != 0) {
-      context_.launch->stores.store(std::max(begin, address), std::min(end, address + kCacheLineBytes), context_.order.core(), Pipe::kS,
-                                    context_.order.epoch(Pipe::kS), nullptr);
+      context_.launch->stores.store(std::max(begin, address),
+                                    std::min(end, address + kCacheLineBytes), context_.order.core(),
+                                    Pipe::kS, context_.order.epoch(Pipe::kS), nullptr);
     }
     line.dirty |= bytes;
     line.overwritten &= ~bytes;
@@ -88,10 +103,12 @@ void DataCache::write(const Instruction& instruction, const Allocation& allocati
 
 void DataCache::forget(const Instruction& instruction) {
   const auto [begin, end] = scalar_range(instruction);
-  if (!lines_.empty() && slot(line_of(begin)).address == line_of(begin)) slot(line_of(begin)).valid &= ~bytes_in_line(line_of(begin), begin, end);
+  if (!lines_.empty() && slot(line_of(begin)).address == line_of(begin))
+    slot(line_of(begin)).valid &= ~bytes_in_line(line_of(begin), begin, end);
 }
 
-void DataCache::bypass(const Instruction& instruction, uintptr_t begin, uintptr_t end, bool writing) {
+void DataCache::bypass(const Instruction& instruction, uintptr_t begin, uintptr_t end,
+                       bool writing) {
   const auto meet = [&](Line& line) {
     const uint64_t bytes = bytes_in_line(line.address, begin, end);
     if (writing && bytes != 0) {
@@ -99,8 +116,11 @@ void DataCache::bypass(const Instruction& instruction, uintptr_t begin, uintptr_
       line.copied = {instruction.site, instruction.api};
     } else if ((bytes & line.dirty) != 0) {
       context_.report(Kind::kStaleCache, Severity::kError, instruction.site, line.stored.site, [&] {
-        return Finding{.message = fmt::format("{} reads GM, but what {} stored there is still in the scalar data cache", instruction.api, line.stored.api),
-                       .notes = {{line.stored.site, "stored here"}, {nullptr, kCleanAdvice}}};
+        return Finding{
+            .message = fmt::format(
+                "{} reads GM, but what {} stored there is still in the scalar data cache",
+                instruction.api, line.stored.api),
+            .notes = {{line.stored.site, "stored here"}, {nullptr, kCleanAdvice}}};
       });
     }
   };
@@ -118,10 +138,14 @@ void DataCache::write_back(Line& line, const OtherCores* message) {
     context_.launch->stores.write_back(line.address, context_.order.core(), message);
     if (((line.overwritten & line.dirty) | outdated_bytes(line, line.overwritten)) != 0) {
       context_.report(Kind::kStaleCache, Severity::kError, line.stored.site, line.copied.site, [&] {
-        return Finding{.message = fmt::format("{} stores into a cached line of GM, and writing those 64 bytes back undoes what {} wrote to them", line.stored.api, line.copied.api),
-                       .notes = {{line.loaded.site, fmt::format("{} loaded the line here", line.loaded.api)},
-                                 {line.copied.site, fmt::format("{} wrote GM here, past the cache", line.copied.api)},
-                                 {nullptr, kCleanAdvice}}};
+        return Finding{
+            .message = fmt::format("{} stores into a cached line of GM, and writing those 64 bytes "
+                                   "back undoes what {} wrote to them",
+                                   line.stored.api, line.copied.api),
+            .notes = {{line.loaded.site, fmt::format("{} loaded the line here", line.loaded.api)},
+                      {line.copied.site,
+                       fmt::format("{} wrote GM here, past the cache", line.copied.api)},
+                      {nullptr, kCleanAdvice}}};
       });
     }
   }
@@ -154,8 +178,12 @@ void DataCache::finish(bool flushes) {
     const Line& line = lines_[index];
     if (flushes || line.dirty == 0) continue;
     context_.report(Kind::kStaleCache, Severity::kError, line.stored.site, nullptr, [&] {
-      return Finding{.message = fmt::format("what {} stores is still in the scalar data cache when the kernel ends, and --cce-no-dcache-flush leaves it there", line.stored.api),
-                     .notes = {{nullptr, "call DataCacheCleanAndInvalid on this address before the kernel returns"}}};
+      return Finding{
+          .message = fmt::format("what {} stores is still in the scalar data cache when the kernel "
+                                 "ends, and --cce-no-dcache-flush leaves it there",
+                                 line.stored.api),
+          .notes = {{nullptr,
+                     "call DataCacheCleanAndInvalid on this address before the kernel returns"}}};
     });
   }
   clean(nullptr);

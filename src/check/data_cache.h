@@ -30,7 +30,7 @@ class DataCache {
   };
   struct Line {
     uintptr_t address = 0;
-    uint64_t valid = 0;        // bytes that are inside the allocation
+    uint64_t valid = 0;  // bytes that are inside the allocation
     uint64_t dirty = 0;
     uint64_t overwritten = 0;  // by this core's copies, since it was loaded
     std::array<std::byte, kCacheLineBytes> bytes;

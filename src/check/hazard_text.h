@@ -13,7 +13,8 @@ struct AccessText {
 };
 
 // "Add reads UB bytes 0..1023 before DataCopy has filled them", with a note at the first access.
-Finding describe_unordered(const AccessText& first, const AccessText& second, std::string_view bytes);
+Finding describe_unordered(const AccessText& first, const AccessText& second,
+                           std::string_view bytes);
 
 // The note that says which flag or barrier orders two pipes of one core.
 Note advise_order(Pipe from, Pipe to);

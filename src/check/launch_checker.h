@@ -17,7 +17,9 @@ class LaunchChecker {
   LaunchChecker(bool threaded, bool mixed) : threaded_(threaded), mixed_(mixed) {}
 
   // Keeps other threads from writing nearby, so that a write can tell what it overwrote.
-  uint64_t lock_stripes(uintptr_t begin, uintptr_t end) { return threaded_ ? lock_shared_stripes(begin, end) : 0; }
+  uint64_t lock_stripes(uintptr_t begin, uintptr_t end) {
+    return threaded_ ? lock_shared_stripes(begin, end) : 0;
+  }
   void unlock_stripes(uint64_t stripes) {
     if (stripes != 0) locked_stripes_.fetch_and(~stripes, std::memory_order_release);
   }

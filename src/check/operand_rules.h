@@ -14,16 +14,21 @@ class OperandRules {
   // As the instruction is issued, in program order.
   void check_lease(const Instruction& instruction, const Operand& operand) {
     const Buffers::Buffer* buffer = buffers_.find(operand.lease);
-    if (buffer != nullptr && (buffer->free || !Buffers::is_current(*buffer, operand.lease))) [[unlikely]] {
+    if (buffer != nullptr && (buffer->free || !Buffers::is_current(*buffer, operand.lease)))
+        [[unlikely]] {
       used_after_free(instruction, operand, *buffer);
     }
   }
 
-  void check_bounds(const Instruction& instruction, const Operand& operand, const Allocation* allocation) {
+  void check_bounds(const Instruction& instruction, const Operand& operand,
+                    const Allocation* allocation) {
     const Extent extent = extent_of(instruction, operand);
-    const bool inside = static_cast<uint64_t>(extent.end) <= operand.tensor_bytes && extent.begin >= 0 &&
-                        (allocation == nullptr || operand.address + extent.end <= allocation->address + allocation->size_bytes);
-    if (!inside && !extent.empty()) [[unlikely]] leaves_tensor(instruction, operand, extent, allocation);
+    const bool inside = static_cast<uint64_t>(extent.end) <= operand.tensor_bytes &&
+                        extent.begin >= 0 &&
+                        (allocation == nullptr || operand.address + extent.end <=
+                                                      allocation->address + allocation->size_bytes);
+    if (!inside && !extent.empty()) [[unlikely]]
+      leaves_tensor(instruction, operand, extent, allocation);
   }
 
   // A use after FreeTensor is an error if it met the buffer's next use, and else a warning.
@@ -38,8 +43,10 @@ class OperandRules {
     uint64_t count;
   };
 
-  void used_after_free(const Instruction& instruction, const Operand& operand, const Buffers::Buffer& buffer);
-  void leaves_tensor(const Instruction& instruction, const Operand& operand, Extent extent, const Allocation* allocation);
+  void used_after_free(const Instruction& instruction, const Operand& operand,
+                       const Buffers::Buffer& buffer);
+  void leaves_tensor(const Instruction& instruction, const Operand& operand, Extent extent,
+                     const Allocation* allocation);
 
   CheckContext& context_;
   Buffers& buffers_;

@@ -10,12 +10,18 @@ class UnwrittenData {
  public:
   explicit UnwrittenData(CheckContext& context) : context_(context) {}
 
-  static bool is_written(const Instruction& instruction, const Operand& operand, const Allocation* allocation) {
-    if (allocation == nullptr || allocation->written == nullptr || allocation->written->is_complete()) return true;
+  static bool is_written(const Instruction& instruction, const Operand& operand,
+                         const Allocation* allocation) {
+    if (allocation == nullptr || allocation->written == nullptr ||
+        allocation->written->is_complete())
+      return true;
     return scan(instruction, operand, *allocation);
   }
-  static void mark_written(const Instruction& instruction, const Operand& operand, const Allocation* allocation) {
-    if (allocation == nullptr || allocation->written == nullptr || allocation->written->is_complete()) return;
+  static void mark_written(const Instruction& instruction, const Operand& operand,
+                           const Allocation* allocation) {
+    if (allocation == nullptr || allocation->written == nullptr ||
+        allocation->written->is_complete())
+      return;
     for_each_run(instruction, operand, [&](const std::byte* address, uint64_t size_bytes) {
       allocation->written->mark_written(address - allocation->address, size_bytes);
     });
@@ -23,7 +29,8 @@ class UnwrittenData {
 
   // For an instruction with unwritten input. Spells out the states of its on-chip results, and
   // marks those in GM.
-  void follow(const Instruction& instruction, Allocations allocations, void (*execute)(const Instruction&));
+  void follow(const Instruction& instruction, Allocations allocations,
+              void (*execute)(const Instruction&));
   void report_scalar_read(const Instruction& instruction, const Allocation* allocation);
   ByteState scratch_state(const Instruction& instruction, const Operand& operand);
   // The program may write these bytes through a raw pointer.
@@ -32,10 +39,13 @@ class UnwrittenData {
  private:
   using Origin = BlockShadow::Origin;
 
-  static bool scan(const Instruction& instruction, const Operand& operand, const Allocation& allocation);
-  std::byte* load_states(const Instruction& instruction, size_t index, const Allocation* allocation);
+  static bool scan(const Instruction& instruction, const Operand& operand,
+                   const Allocation& allocation);
+  std::byte* load_states(const Instruction& instruction, size_t index,
+                         const Allocation* allocation);
   ByteState worst_state(const Instruction& instruction, Operand operand, std::byte* states) const;
-  void store_states(const Instruction& instruction, const Operand& operand, const Allocation* allocation, const std::byte* states);
+  void store_states(const Instruction& instruction, const Operand& operand,
+                    const Allocation* allocation, const std::byte* states);
   ByteState state_for(const Origin& origin);
   void report(Severity severity, const Instruction& instruction, ByteState state, const char* what);
 

@@ -118,14 +118,15 @@ void ascsim::abi::export_kernel(const ExportedKernel& exported) {
 namespace ascsim::runtime {
 
 ASCSIM_ACL_API aclError aclrtBinaryLoadFromData(const void* data, size_t length,
-                                 const aclrtBinaryLoadOptions* /*options*/,
-                                 aclrtBinHandle* binHandle) {
+                                                const aclrtBinaryLoadOptions* /*options*/,
+                                                aclrtBinHandle* binHandle) {
   const std::string_view image(static_cast<const char*>(data), data == nullptr ? 0 : length);
   return load_binary(ASCSIM_THIS_CALL, image, binHandle);
 }
 
-ASCSIM_ACL_API aclError aclrtBinaryLoadFromFile(const char* binPath, aclrtBinaryLoadOptions* /*options*/,
-                                 aclrtBinHandle* binHandle) {
+ASCSIM_ACL_API aclError aclrtBinaryLoadFromFile(const char* binPath,
+                                                aclrtBinaryLoadOptions* /*options*/,
+                                                aclrtBinHandle* binHandle) {
   const char* path = binPath == nullptr ? "" : binPath;
   if (const auto image = driver::try_read(path)) {
     return load_binary(ASCSIM_THIS_CALL, *image, binHandle);
@@ -146,7 +147,7 @@ ASCSIM_ACL_API aclError aclrtBinaryUnLoad(aclrtBinHandle binHandle) {
 }
 
 ASCSIM_ACL_API aclError aclrtBinaryGetFunction(aclrtBinHandle binHandle, const char* kernelName,
-                                aclrtFuncHandle* funcHandle) {
+                                               aclrtFuncHandle* funcHandle) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     BinaryRegistry& registry = binary_registry();
     const auto library = call.find(registry.binaries, binHandle, "binHandle");
@@ -168,13 +169,15 @@ ASCSIM_ACL_API aclError aclrtBinaryGetFunction(aclrtBinHandle binHandle, const c
   });
 }
 
-ASCSIM_ACL_API aclError aclrtFunctionGetBinary(aclrtFuncHandle funcHandle, aclrtBinHandle* binHandle) {
+ASCSIM_ACL_API aclError aclrtFunctionGetBinary(aclrtFuncHandle funcHandle,
+                                               aclrtBinHandle* binHandle) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(binHandle, "binHandle") = find_binary_kernel(call, funcHandle)->binary;
   });
 }
 
-ASCSIM_ACL_API aclError aclrtGetFunctionName(aclrtFuncHandle funcHandle, uint32_t maxLen, char* name) {
+ASCSIM_ACL_API aclError aclrtGetFunctionName(aclrtFuncHandle funcHandle, uint32_t maxLen,
+                                             char* name) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const std::string text = find_binary_kernel(call, funcHandle)->name;
     if (text.size() >= maxLen) {
@@ -191,8 +194,8 @@ ASCSIM_ACL_API aclError aclrtFunctionGetParamCount(const void* func, size_t* par
   });
 }
 
-ASCSIM_ACL_API aclError aclrtFunctionGetParamInfo(const void* func, size_t paramIndex, size_t* paramOffset,
-                                   size_t* paramSize) {
+ASCSIM_ACL_API aclError aclrtFunctionGetParamInfo(const void* func, size_t paramIndex,
+                                                  size_t* paramOffset, size_t* paramSize) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     const auto kernel = find_binary_kernel(call, func);
     if (paramIndex >= kernel->parameters.size()) {

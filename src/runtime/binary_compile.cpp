@@ -130,9 +130,9 @@ aclError compile_rtc_program(RtcProgram& program, const driver::Words& options) 
 
 }  // namespace
 
-
-ASCSIM_ACL_API aclError aclrtcCreateProg(aclrtcProg* prog, const char* src, const char* name, int numHeaders,
-                          const char** headers, const char** includeNames) {
+ASCSIM_ACL_API aclError aclrtcCreateProg(aclrtcProg* prog, const char* src, const char* name,
+                                         int numHeaders, const char** headers,
+                                         const char** includeNames) {
   if (prog == nullptr) return ACL_ERROR_RTC_INVALID_PROG;
   if (src == nullptr || numHeaders < 0) return ACL_ERROR_RTC_INVALID_INPUT;
   const auto program = std::make_shared<RtcProgram>(
@@ -181,7 +181,7 @@ ASCSIM_ACL_API aclError aclrtcCompileProg(aclrtcProg prog, int numOptions, const
 }
 
 ASCSIM_ACL_API aclError aclrtcGetLoweredName(aclrtcProg prog, const char* nameExpression,
-                              const char** loweredName) {
+                                             const char** loweredName) {
   return with_program(prog, nameExpression, [&](RtcProgram& program) -> aclError {
     if (loweredName == nullptr) return ACL_ERROR_RTC_INVALID_INPUT;
     if (program.binary.empty()) return ACL_ERROR_RTC_NO_LOWERED_NAMES_BEFORE_COMPILATION;

@@ -93,7 +93,7 @@ aclError launch_by_handle(const HandleLaunchRequest& request,
   const std::shared_ptr<void> attachment = launch.pointees;
   config.attachment = &attachment;
   abi::push_launch(config);
-config.site = request.site;
+  config.site = request.site;
   launch.kernel->call(launch.kernel->function, addresses.data());
   abi::pop_launch(config);
   return config.status;
@@ -135,9 +135,9 @@ void gather_built_arguments(const HostCall& call, const BuiltArguments& built,
 
 }  // namespace
 
-
-ASCSIM_ACL_API aclError aclrtLaunchKernelWithArgsArray(void* func, uint32_t numBlocks, aclrtStream stream,
-                                        aclrtLaunchKernelCfg* cfg, void** args) {
+ASCSIM_ACL_API aclError aclrtLaunchKernelWithArgsArray(void* func, uint32_t numBlocks,
+                                                       aclrtStream stream,
+                                                       aclrtLaunchKernelCfg* cfg, void** args) {
   return launch_by_handle(
       {ASCSIM_THIS_CALL, func, numBlocks, stream, cfg}, [&](HostCall& call, HandleLaunch& launch) {
         for (const BinaryKernel::Parameter& parameter : launch.kernel->parameters) {
@@ -150,27 +150,30 @@ ASCSIM_ACL_API aclError aclrtLaunchKernelWithArgsArray(void* func, uint32_t numB
 }
 
 // The arguments are read here, where the device would read them as the kernel starts.
-ASCSIM_ACL_API aclError aclrtLaunchKernelV2(aclrtFuncHandle funcHandle, uint32_t numBlocks, const void* argsData,
-                             size_t argsSize, aclrtLaunchKernelCfg* cfg, aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtLaunchKernelV2(aclrtFuncHandle funcHandle, uint32_t numBlocks,
+                                            const void* argsData, size_t argsSize,
+                                            aclrtLaunchKernelCfg* cfg, aclrtStream stream) {
   return launch_by_handle({ASCSIM_THIS_CALL, funcHandle, numBlocks, stream, cfg},
                           [&](HostCall& call, HandleLaunch& launch) {
                             unpack_arguments(call, argsData, argsSize, launch);
                           });
 }
 
-ASCSIM_ACL_API aclError aclrtLaunchKernel(aclrtFuncHandle funcHandle, uint32_t numBlocks, const void* argsData,
-                           size_t argsSize, aclrtStream stream) {
+ASCSIM_ACL_API aclError aclrtLaunchKernel(aclrtFuncHandle funcHandle, uint32_t numBlocks,
+                                          const void* argsData, size_t argsSize,
+                                          aclrtStream stream) {
   return launch_by_handle({ASCSIM_THIS_CALL, funcHandle, numBlocks, stream, nullptr},
                           [&](HostCall& call, HandleLaunch& launch) {
                             unpack_arguments(call, argsData, argsSize, launch);
                           });
 }
 
-ASCSIM_ACL_API aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle, uint32_t numBlocks,
-                                       aclrtStream stream, aclrtLaunchKernelCfg* cfg,
-                                       void* hostArgs, size_t argsSize,
-                                       aclrtPlaceHolderInfo* placeHolderArray,
-                                       size_t placeHolderNum) {
+ASCSIM_ACL_API aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle,
+                                                      uint32_t numBlocks, aclrtStream stream,
+                                                      aclrtLaunchKernelCfg* cfg, void* hostArgs,
+                                                      size_t argsSize,
+                                                      aclrtPlaceHolderInfo* placeHolderArray,
+                                                      size_t placeHolderNum) {
   const auto gather = [&](HostCall& call, HandleLaunch& launch) {
     if (hostArgs == nullptr) argsSize = 0;
     std::byte* block = launch.pointees->emplace_back(copy_argument(hostArgs, argsSize)).data();
@@ -188,7 +191,8 @@ ASCSIM_ACL_API aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle funcHandle
   return launch_by_handle({ASCSIM_THIS_CALL, funcHandle, numBlocks, stream, cfg}, gather);
 }
 
-ASCSIM_ACL_API aclError aclrtKernelArgsInit(aclrtFuncHandle funcHandle, aclrtArgsHandle* argsHandle) {
+ASCSIM_ACL_API aclError aclrtKernelArgsInit(aclrtFuncHandle funcHandle,
+                                            aclrtArgsHandle* argsHandle) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     find_binary_kernel(call, funcHandle);
     aclrtArgsHandle& handle = call.require(argsHandle, "argsHandle") = new_handle();
@@ -196,8 +200,8 @@ ASCSIM_ACL_API aclError aclrtKernelArgsInit(aclrtFuncHandle funcHandle, aclrtArg
   });
 }
 
-ASCSIM_ACL_API aclError aclrtKernelArgsAppend(aclrtArgsHandle argsHandle, void* param, size_t paramSize,
-                               aclrtParamHandle* paramHandle) {
+ASCSIM_ACL_API aclError aclrtKernelArgsAppend(aclrtArgsHandle argsHandle, void* param,
+                                              size_t paramSize, aclrtParamHandle* paramHandle) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(static_cast<std::byte*>(param), "param");
     append_argument(call, argsHandle, {copy_argument(param, paramSize)}, paramHandle);
@@ -205,15 +209,15 @@ ASCSIM_ACL_API aclError aclrtKernelArgsAppend(aclrtArgsHandle argsHandle, void* 
 }
 
 ASCSIM_ACL_API aclError aclrtKernelArgsAppendPlaceHolder(aclrtArgsHandle argsHandle,
-                                          aclrtParamHandle* paramHandle) {
+                                                         aclrtParamHandle* paramHandle) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     append_argument(call, argsHandle, {.is_placeholder = true}, paramHandle);
   });
 }
 
 ASCSIM_ACL_API aclError aclrtKernelArgsGetPlaceHolderBuffer(aclrtArgsHandle argsHandle,
-                                             aclrtParamHandle paramHandle, size_t dataSize,
-                                             void** bufferAddr) {
+                                                            aclrtParamHandle paramHandle,
+                                                            size_t dataSize, void** bufferAddr) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     BuiltArgument& argument = built_argument(call, argsHandle, paramHandle);
     if (!argument.is_placeholder) {
@@ -224,8 +228,9 @@ ASCSIM_ACL_API aclError aclrtKernelArgsGetPlaceHolderBuffer(aclrtArgsHandle args
   });
 }
 
-ASCSIM_ACL_API aclError aclrtKernelArgsParaUpdate(aclrtArgsHandle argsHandle, aclrtParamHandle paramHandle,
-                                   void* param, size_t paramSize) {
+ASCSIM_ACL_API aclError aclrtKernelArgsParaUpdate(aclrtArgsHandle argsHandle,
+                                                  aclrtParamHandle paramHandle, void* param,
+                                                  size_t paramSize) {
   return host_call(ASCSIM_THIS_CALL, [&](HostCall& call) {
     call.require(static_cast<std::byte*>(param), "param");
     built_argument(call, argsHandle, paramHandle).bytes = copy_argument(param, paramSize);
@@ -238,8 +243,8 @@ ASCSIM_ACL_API aclError aclrtKernelArgsFinalize(aclrtArgsHandle argsHandle) {
 }
 
 ASCSIM_ACL_API aclError aclrtLaunchKernelWithConfig(aclrtFuncHandle funcHandle, uint32_t numBlocks,
-                                     aclrtStream stream, aclrtLaunchKernelCfg* cfg,
-                                     aclrtArgsHandle argsHandle, void* /*reserve*/) {
+                                                    aclrtStream stream, aclrtLaunchKernelCfg* cfg,
+                                                    aclrtArgsHandle argsHandle, void* /*reserve*/) {
   return launch_by_handle({ASCSIM_THIS_CALL, funcHandle, numBlocks, stream, cfg},
                           [&](HostCall& call, HandleLaunch& launch) {
                             const auto built =

@@ -70,25 +70,25 @@ void enter_kernel(const KernelRecord& record, const char* name, const void* clos
   }
   config->taken = true;
   const auto* attachment = static_cast<const std::shared_ptr<void>*>(config->attachment);
-  config->status =
-      runtime::launch_from(config->site, {.arch = static_cast<Arch>(record.arch),
-              .kind = kind_for_key(record, config->tiling_key),
-              .auto_sync = (record.options & kernel_option::kNoAutoSync) == 0,
-              .reserve_api_ub = (record.options & kernel_option::kNoApiUb) == 0,
-              .reserve_vf_stack_ub = (record.options & kernel_option::kNoVfStackUb) == 0,
-              .flush_cache_at_exit = (record.options & kernel_option::kNoCacheFlush) == 0,
-              .name = name,
-              .blocks = config->blocks,
-              .dynamic_ub_bytes = config->dynamic_ub_bytes,
-              .stream = config->stream,
-              .cube_entry = HeldClosure::run<&KernelRecord::cube_entry>,
-              .vector_entry = HeldClosure::run<&KernelRecord::vector_entry>,
-              .arguments = new HeldClosure{record,
-                                           {record.copy(closure), record.release},
-                                           attachment == nullptr ? nullptr : *attachment},
-              .release = HeldClosure::release,
-              .tiling_key = config->tiling_key,
-              .system_workspace = config->system_workspace});
+  config->status = runtime::launch_from(
+      config->site, {.arch = static_cast<Arch>(record.arch),
+                     .kind = kind_for_key(record, config->tiling_key),
+                     .auto_sync = (record.options & kernel_option::kNoAutoSync) == 0,
+                     .reserve_api_ub = (record.options & kernel_option::kNoApiUb) == 0,
+                     .reserve_vf_stack_ub = (record.options & kernel_option::kNoVfStackUb) == 0,
+                     .flush_cache_at_exit = (record.options & kernel_option::kNoCacheFlush) == 0,
+                     .name = name,
+                     .blocks = config->blocks,
+                     .dynamic_ub_bytes = config->dynamic_ub_bytes,
+                     .stream = config->stream,
+                     .cube_entry = HeldClosure::run<&KernelRecord::cube_entry>,
+                     .vector_entry = HeldClosure::run<&KernelRecord::vector_entry>,
+                     .arguments = new HeldClosure{record,
+                                                  {record.copy(closure), record.release},
+                                                  attachment == nullptr ? nullptr : *attachment},
+                     .release = HeldClosure::release,
+                     .tiling_key = config->tiling_key,
+                     .system_workspace = config->system_workspace});
 }
 
 void* take_system_workspace(void* workspace) {

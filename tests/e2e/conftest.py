@@ -14,9 +14,7 @@ Ascsim = Callable[..., subprocess.CompletedProcess[str]]
 def build() -> Path:
     folder = Path(os.environ.get("ASCSIM_BUILD", "build")).resolve()
     if not (folder / "bin/ascsim").exists():
-        pytest.exit(
-            f"{folder} has no bin/ascsim; build it, or set ASCSIM_BUILD", returncode=2
-        )
+        pytest.exit(f"{folder} has no bin/ascsim; build it, or set ASCSIM_BUILD", returncode=2)
     return folder
 
 

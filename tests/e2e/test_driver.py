@@ -22,9 +22,7 @@ def write(folder, files):
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)
-def test_kernels_in_headers_and_macros_launch_with_their_kinds(
-    ascsim, tmp_path, compiler
-):
+def test_kernels_in_headers_and_macros_launch_with_their_kinds(ascsim, tmp_path, compiler):
     kernels = """#pragma once
 template <int n> __global__ __mix__(1, 1) void both(int x) {
   x += n;
@@ -58,9 +56,7 @@ template <int n> __global__ __mix__(1, 1) void both(int x) {
 
 
 def test_run_sees_an_edited_header_and_passes_arguments_and_status(ascsim, tmp_path):
-    source = (
-        '#include "value.h"\nint main(int argc, char**) { return kValue + argc; }\n'
-    )
+    source = '#include "value.h"\nint main(int argc, char**) { return kValue + argc; }\n'
     write(tmp_path, {"a.asc": HEADERS + source})
     for value in (10, 20):
         write(tmp_path, {"value.h": f"constexpr int kValue = {value};"})
@@ -91,9 +87,7 @@ extern "C" __global__ __cube__ void k(GM_ADDR, float f, Tiling t) {
 struct Tiling { int size; } tiling{5};
 extern "C" __global__ __aicore__ void k(GM_ADDR, float, Tiling);
 """
-    launches = main(
-        "ACLRT_LAUNCH_KERNEL(k)(1, 0, nullptr, 1, &tiling);", "k<<<1>>>(0, 2, {7});"
-    )
+    launches = main("ACLRT_LAUNCH_KERNEL(k)(1, 0, nullptr, 1, &tiling);", "k<<<1>>>(0, 2, {7});")
     write(tmp_path, {"k.asc": HEADERS + kernel, "main.asc": HEADERS + host + launches})
     ascsim(
         "run",
@@ -166,9 +160,7 @@ int main() {
 
 
 def test_npu_smi_and_api_describe_the_chosen_chip(ascsim):
-    board = ascsim(
-        "run", "--soc=Ascend910_9382", "--", "npu-smi", "info", "-t", "board", "-i", "0"
-    )
+    board = ascsim("run", "--soc=Ascend910_9382", "--", "npu-smi", "info", "-t", "board", "-i", "0")
     fields = dict(map(str.strip, row.split(":")) for row in board.stdout.splitlines())
     assert (fields["Chip Name"], fields["NPU Name"]) == ("Ascend910", "9382")
     listing = json.loads(ascsim("api", "--soc", "Ascend310P", "--json", "add").stdout)

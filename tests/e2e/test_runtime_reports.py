@@ -10,17 +10,13 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).parent / "programs" / "host_mistakes.asc"
-BUILD = Path(
-    os.environ.get("ASCSIM_BUILD", Path(__file__).parents[2] / "build")
-).resolve()
+BUILD = Path(os.environ.get("ASCSIM_BUILD", Path(__file__).parents[2] / "build")).resolve()
 ASCSIM = BUILD / "bin" / "ascsim"
 
 
 def line_of(mark):
     lines = SOURCE.read_text().splitlines()
-    return next(
-        n for n, text in enumerate(lines, 1) if text.endswith(f"// line: {mark}")
-    )
+    return next(n for n, text in enumerate(lines, 1) if text.endswith(f"// line: {mark}"))
 
 
 def run(*command, **environment):
@@ -93,14 +89,9 @@ def test_the_processes_of_one_run_share_a_report(program, tmp_path):
     report = tmp_path / "r.json"
     script = '"$0" overrun & "$0" overrun & "$0" warn; wait; "$0" clean'
     run(ASCSIM, "run", "--report", report, "--", "sh", "-c", script, program)
-    counts = {
-        found["kind"]: found["count"]
-        for found in json.loads(report.read_text())["findings"]
-    }
+    counts = {found["kind"]: found["count"] for found in json.loads(report.read_text())["findings"]}
     assert counts == {"out-of-bounds": 6, "bad-parameter": 1}
-    assert (
-        run(ASCSIM, "run", "--report", report, "--", program, "clean").returncode == 0
-    )
+    assert run(ASCSIM, "run", "--report", report, "--", program, "clean").returncode == 0
     assert json.loads(report.read_text())["findings"] == []
 
 

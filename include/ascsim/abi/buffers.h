@@ -51,8 +51,7 @@ ASCSIM_EXPORT void init_pool(BufferPool* pool, BufferPool& part, uint32_t size_b
 ASCSIM_EXPORT void reset_pool(BufferPool& pool);
 
 // For buffers whose addresses the program chooses.
-ASCSIM_EXPORT void init_empty_queue(QueueHandle& queue,
-                                    const QueueType& type);
+ASCSIM_EXPORT void init_empty_queue(QueueHandle& queue, const QueueType& type);
 ASCSIM_EXPORT void add_queue_buffer(const BufferPool* pool, QueueHandle queue,
                                     uint64_t offset_bytes, uint64_t size_bytes);
 ASCSIM_EXPORT void place_buffer(const BufferPool* pool, TensorData& buffer,

@@ -16,10 +16,11 @@ template <typename... Args>
 
 }  // namespace ascsim
 
-#define ASCSIM_CHECK(condition, text, ...) \
-  (static_cast<bool>(condition)            \
-       ? void(0)                           \
-       : ::ascsim::assertion_failed({text, __FILE__, __LINE__, __PRETTY_FUNCTION__}, ##__VA_ARGS__))
+#define ASCSIM_CHECK(condition, text, ...)                                           \
+  (static_cast<bool>(condition)                                                      \
+       ? void(0)                                                                     \
+       : ::ascsim::assertion_failed({text, __FILE__, __LINE__, __PRETTY_FUNCTION__}, \
+                                    ##__VA_ARGS__))
 
 // A later #include <cassert> brings back the C library's macro, which then lands here too.
 #define __assert_fail ascsim_assert_fail
@@ -35,12 +36,12 @@ template <typename... Args>
   ASCSIM_CHECK(!::ascsim::kDumpOn || static_cast<bool>(condition), #condition, ##__VA_ARGS__)
 
 // The second argument is a block that runs first, and usually holds a KERNEL_LOG.
-#define ASCENDC_ASSERT(condition, ...)                                                     \
-  do {                                                                                     \
-    if (!(condition)) {                                                                    \
-      __VA_ARGS__;                                                                         \
-      ::ascsim::assertion_failed({#condition, __FILE__, __LINE__, __PRETTY_FUNCTION__});   \
-    }                                                                                      \
+#define ASCENDC_ASSERT(condition, ...)                                                   \
+  do {                                                                                   \
+    if (!(condition)) {                                                                  \
+      __VA_ARGS__;                                                                       \
+      ::ascsim::assertion_failed({#condition, __FILE__, __LINE__, __PRETTY_FUNCTION__}); \
+    }                                                                                    \
   } while (false)
 
 // `level` is KERNEL_DEBUG, KERNEL_INFO, KERNEL_WARN or KERNEL_ERROR.

@@ -3,9 +3,9 @@
 
 #include "utils/debug/asc_printf.h"
 
-#define ASCSIM_DUMP(name)                                                          \
-  template <typename T>                                                            \
-  ASCSIM_API void name(const T* input, uint32_t desc, uint32_t dump_size) {        \
+#define ASCSIM_DUMP(name)                                                                       \
+  template <typename T>                                                                         \
+  ASCSIM_API void name(const T* input, uint32_t desc, uint32_t dump_size) {                     \
     if (ascsim::kDumpOn) ascsim::abi::dump_memory(input, ascsim::kDTypeOf<T>, desc, dump_size); \
   }
 ASCSIM_DUMP(asc_dump)

@@ -1,5 +1,5 @@
-// printf, for kernels and host code alike, since one compilation holds both. No overload can outrank
-// the C library's when there is only a format, so calls are renamed by a macro.
+// printf, for kernels and host code alike, since one compilation holds both. No overload can
+// outrank the C library's when there is only a format, so calls are renamed by a macro.
 #pragma once
 
 #include <cstdio>
@@ -56,7 +56,8 @@ template <typename... Args>
 ASCSIM_API int ascsim_printf(const char* format, Args... args) {
   if (!ascsim::abi::in_kernel()) return (std::printf)(format, ascsim::printable(args)...);
   if (!ascsim::kDumpOn) return 0;
-  const ascsim::PrintArgument arguments[] = {ascsim::print_argument(ascsim::printable(args))..., {}};
+  const ascsim::PrintArgument arguments[] = {ascsim::print_argument(ascsim::printable(args))...,
+                                             {}};
   return ascsim::abi::print({format, arguments, sizeof...(Args)});
 }
 #pragma GCC diagnostic pop

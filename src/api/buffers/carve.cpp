@@ -111,10 +111,12 @@ void count_buffers(const BufferCall& call, BufferPool* pool, uint32_t count) {
   call.report(Kind::kBufferOverflow, Severity::kError, [&](Finding& finding) {
     finding.message =
         pool == nullptr
-            ? fmt::format("makes {} buffers, and a TPipe holds {}; join some into one", total, limit)
-            : fmt::format("makes {} buffers in a pool that holds {}; raise its bufIDSize, to at "
-                          "most {}",
-                          total, limit, kMaxPoolBuffers);
+            ? fmt::format("makes {} buffers, and a TPipe holds {}; join some into one", total,
+                          limit)
+            : fmt::format(
+                  "makes {} buffers in a pool that holds {}; raise its bufIDSize, to at "
+                  "most {}",
+                  total, limit, kMaxPoolBuffers);
   });
 }
 
@@ -138,7 +140,8 @@ TensorRef define_at(const BufferCall& call, const BufferPool* pool, TPosition po
   }
   size_bytes = whole_blocks(size_bytes);
   const Memory memory = memory_of(position);
-  record_carving(call.state, {call.site, memory, pool == nullptr ? 0 : pool->number, 1, size_bytes});
+  record_carving(call.state,
+                 {call.site, memory, pool == nullptr ? 0 : pool->number, 1, size_bytes});
   if (pool != nullptr) {
     require_pool(call, *pool, position);
     check_pool_end(call, *pool, offset_bytes + size_bytes);
@@ -152,8 +155,8 @@ TensorRef define_at(const BufferCall& call, const BufferPool* pool, TPosition po
 void check_declared(const BufferCall& call, const char* field, uint64_t declared, uint64_t given) {
   if (declared == 0 || declared == given) return;
   call.report(Kind::kBadParameter, Severity::kError, [&](Finding& finding) {
-    finding.message = fmt::format("was given {}, but the queue's TQueConfig has {} = {}", given,
-                                  field, declared);
+    finding.message =
+        fmt::format("was given {}, but the queue's TQueConfig has {} = {}", given, field, declared);
   });
 }
 
@@ -191,9 +194,8 @@ void init_pool(BufferPool* pool, BufferPool& part, uint32_t size_bytes, const Bu
   } else {
     require_pool(call, *shared, part.position);
     if (whole_bytes > shared->size_bytes) {
-      call.fail(Kind::kBufferOverflow,
-                fmt::format("asks for {} bytes of a shared pool that has {}", whole_bytes,
-                            shared->size_bytes));
+      call.fail(Kind::kBufferOverflow, fmt::format("asks for {} bytes of a shared pool that has {}",
+                                                   whole_bytes, shared->size_bytes));
     }
     part.start_bytes = shared->start_bytes;
   }
@@ -242,8 +244,8 @@ void report_bad_slice(const TensorRef& buffer, uint64_t offset_bytes, uint64_t c
   if (buffer.address == nullptr) return;
   if (offset_bytes % kBlockBytes != 0) {
     call.report(Kind::kMisaligned, Severity::kWarning, [&](Finding& finding) {
-      finding.message =
-          fmt::format("was given bufOffset = {}, which is not a multiple of 32 bytes", offset_bytes);
+      finding.message = fmt::format("was given bufOffset = {}, which is not a multiple of 32 bytes",
+                                    offset_bytes);
     });
     return;
   }

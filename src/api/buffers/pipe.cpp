@@ -56,9 +56,10 @@ int32_t take_event_id(Pipe from, Pipe to, bool reserve) {
   uint8_t& reserved = call.state.reserved_ids[pair];
   const int32_t id = std::countr_one(reserved);
   if (id == kEventIdCount) {
-    call.fail(Kind::kBadParameter,
-              fmt::format("found all {} {}_{} event ids taken; call ReleaseEventID when one is done",
-                          kEventIdCount, name_of(from), name_of(to)));
+    call.fail(
+        Kind::kBadParameter,
+        fmt::format("found all {} {}_{} event ids taken; call ReleaseEventID when one is done",
+                    kEventIdCount, name_of(from), name_of(to)));
   }
   if (reserve) {
     reserved |= 1U << id;

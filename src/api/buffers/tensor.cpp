@@ -36,9 +36,10 @@ void place(const BufferCall& call, TensorData& tensor, TPosition position, uint3
   std::byte* base = call.core.memory_base(memory);
   const uint64_t offset_bytes = offset_in(base, address);
   if (offset_bytes > kOffsetMask) {
-    call.fail(Kind::kOutOfBounds,
-              fmt::format("was given address {}, but {} has {} bytes", address, name_of(memory),
-                          architecture(call.core.arch()).memory_bytes[static_cast<size_t>(memory)]));
+    call.fail(
+        Kind::kOutOfBounds,
+        fmt::format("was given address {}, but {} has {} bytes", address, name_of(memory),
+                    architecture(call.core.arch()).memory_bytes[static_cast<size_t>(memory)]));
   }
   tensor.ref_.address = base + offset_bytes;
   tensor.ref_.memory = memory;
@@ -62,8 +63,8 @@ uint32_t address_field(const TensorData& tensor, AddressField field) {
   return reinterpret_cast<uintptr_t>(tensor.ref_.address) & kOffsetMask;
 }
 
-// Programs set the fields in any order and often leave some out. Until told otherwise, such a tensor
-// is in UB and has no end but its memory's.
+// Programs set the fields in any order and often leave some out. Until told otherwise, such a
+// tensor is in UB and has no end but its memory's.
 void set_address_field(TensorData& tensor, AddressField field, uint64_t value) {
   const BufferCall call("LocalTensor", ASCSIM_CALL_SITE);
   if (tensor.ref_.address == nullptr) {
@@ -75,7 +76,8 @@ void set_address_field(TensorData& tensor, AddressField field, uint64_t value) {
   } else if (field == AddressField::kOffset) {
     place(call, tensor, tensor.position_, value > UINT32_MAX ? value & kOffsetMask : value);
   } else {
-    place(call, tensor, static_cast<TPosition>(value), address_field(tensor, AddressField::kOffset));
+    place(call, tensor, static_cast<TPosition>(value),
+          address_field(tensor, AddressField::kOffset));
   }
 }
 

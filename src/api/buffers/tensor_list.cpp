@@ -56,8 +56,9 @@ TensorList open_tensor_list(void* data, uint32_t size_bytes, uint32_t count) {
                                                size_bytes, needed_bytes));
   }
   if (count != UINT32_MAX && count != list.count) {
-    call.fail(Kind::kBadParameter, fmt::format("was given shapeSize = {}, but the list has {} tensors",
-                                               count, list.count));
+    call.fail(
+        Kind::kBadParameter,
+        fmt::format("was given shapeSize = {}, but the list has {} tensors", count, list.count));
   }
   return list;
 }

@@ -14,7 +14,8 @@ namespace {
 
 using AscendC::ShapeInfo;
 
-// The manual's examples break the line after the 31st value; that it then goes on by 30 is our guess.
+// The manual's examples break the line after the 31st value; that it then goes on by 30 is our
+// guess.
 constexpr uint32_t kDumpLineValues = 30;
 constexpr uint64_t kMaxDumpCells = 1U << 20;
 
@@ -73,9 +74,9 @@ std::string shaped_dump(const DumpedValues& values, const ShapeInfo& shape) {
   if (cells != values.count) {
     for (uint32_t i = 0; i < shape.shapeDim; ++i)
       text += (i == 0 ? "" : ", ") + std::to_string(shape.shape[i]);
-    text = fmt::format("shape is [{}], dumpSize is {}, {}\n", text, values.count,
-                       cells > values.count ? "data is not enough."
-                                            : "dumpSize is greater than shapeSize.");
+    text = fmt::format(
+        "shape is [{}], dumpSize is {}, {}\n", text, values.count,
+        cells > values.count ? "data is not enough." : "dumpSize is greater than shapeSize.");
   }
   text.append(shape.shapeDim, '[');
   for (uint64_t i = 0; i + 1 < cells; ++i) {
@@ -100,8 +101,9 @@ void dump(Call& call, const TensorRef& tensor, DType dtype, uint32_t tag, uint32
   call.set_dtype(dtype);
   if (shape != nullptr &&
       (shape->shapeDim > AscendC::K_MAX_DIM || dump_cell_count(*shape) > kMaxDumpCells)) {
-    call.reject(Kind::kBadParameter, fmt::format("takes a shape of at most {} dimensions and {} cells",
-                                                 AscendC::K_MAX_DIM, kMaxDumpCells));
+    call.reject(Kind::kBadParameter,
+                fmt::format("takes a shape of at most {} dimensions and {} cells",
+                            AscendC::K_MAX_DIM, kMaxDumpCells));
   }
   const uint64_t size_bytes = bytes_of(dtype, count_elements);
   if (size_bytes > kMaxDumpBytes) {
@@ -114,9 +116,9 @@ void dump(Call& call, const TensorRef& tensor, DType dtype, uint32_t tag, uint32
                             dtype, count_elements};
   auto address = reinterpret_cast<uintptr_t>(tensor.address);
   if (tensor.memory != Memory::kGm) address %= abi::kMemoryAlignment;
-  core.print(fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n",
-                         tag, address, dump_type_name(dtype), dump_place_name(tensor.memory),
-                         count_elements));
+  core.print(
+      fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n", tag,
+                  address, dump_type_name(dtype), dump_place_name(tensor.memory), count_elements));
   core.print(shape != nullptr && shape->shapeDim != 0 ? shaped_dump(values, *shape)
                                                       : flat_dump(values));
 }

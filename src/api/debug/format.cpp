@@ -108,7 +108,8 @@ class Formatter {
     }
     if (letter == 'p') return c_format(specification + letter, argument.pointer);
     if (letter == 'c') return c_format(specification + letter, static_cast<int>(argument.integer));
-    return c_format(specification + "ll" + letter, static_cast<unsigned long long>(argument.integer));
+    return c_format(specification + "ll" + letter,
+                    static_cast<unsigned long long>(argument.integer));
   }
 
   const PrintArguments& text_;

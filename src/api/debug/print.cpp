@@ -28,8 +28,8 @@ struct PrintState {
   }
   Core& core = *running_core;
   const std::string_view text(detail.data(), detail.find_last_not_of('\n') + 1);
-  core.print(text.empty() ? fmt::format("[ASSERT] {}:{}: : Assertion `{}' failed.\n", assertion.file,
-                                        assertion.line, assertion.condition)
+  core.print(text.empty() ? fmt::format("[ASSERT] {}:{}: : Assertion `{}' failed.\n",
+                                        assertion.file, assertion.line, assertion.condition)
                           : fmt::format("[ASSERT] {}:{}: Assertion `{}' {}\n", assertion.file,
                                         assertion.line, assertion.condition, text));
   core.fail({.kind = Kind::kTrap,
@@ -72,7 +72,8 @@ void fail_assertion(const Assertion& assertion, const PrintArguments& text) {
   end_on_assertion(assertion, format_arguments(text).text, ASCSIM_CALL_SITE);
 }
 
-void host_log(int level, const char* file, int line, const char* function, const char* format, ...) {
+void host_log(int level, const char* file, int line, const char* function, const char* format,
+              ...) {
   constexpr const char* kLevels[] = {"DEBUG", "INFO", "WARNING", "ERROR"};
   const char* setting = std::getenv("ASCEND_GLOBAL_LOG_LEVEL");
   const int lowest = setting != nullptr && *setting >= '0' && *setting <= '4' ? *setting - '0' : 3;

@@ -142,8 +142,11 @@ constexpr ApiRow kMemoryRows[] = {
      .pipe = Pipe::kMte3,
      .spread = Spread::kAll,
      .support = {{{kOnBothArchs | kOn310P,
-                   {DType::kInt16, DType::kUint16, DType::kHalf, DType::kInt32, DType::kUint32, DType::kFloat}},
-                  {kOn3510, {DType::kInt8, DType::kUint8, DType::kBfloat16, DType::kInt64, DType::kUint64}}}}},
+                   {DType::kInt16, DType::kUint16, DType::kHalf, DType::kInt32, DType::kUint32,
+                    DType::kFloat}},
+                  {kOn3510,
+                   {DType::kInt8, DType::kUint8, DType::kBfloat16, DType::kInt64,
+                    DType::kUint64}}}}},
     // The samples use it and the manual has no page for it, so we take any number type.
     {.name = "InitOutput",
      .op = op::kInitOutput,
