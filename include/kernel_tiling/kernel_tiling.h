@@ -2,3 +2,5 @@
 #pragma once
 
 #include "kernel_tiling/cube_tiling.h"
+#include "kernel_tiling/topk_tiling.h"
+#include "kernel_tiling/transform_tiling.h"
