@@ -17,6 +17,7 @@ KERNEL_CASES = {
     "add-small": ("add", ["-DTILE=256"]),
     "tanh": ("tanh", []),
     "softmax": ("softmax", []),
+    "softmax-api": ("softmax", ["-DHIGH_LEVEL"]),
 }
 CASES = [*KERNEL_CASES, "edit"]
 
@@ -89,7 +90,7 @@ def main() -> None:
         folder = Path(name)
         for case in cases:
             figures = measure_edit(folder) if case == "edit" else measure_kernel(case, folder)
-            print(f"{case:11}{figures}", flush=True)
+            print(f"{case:13}{figures}", flush=True)
 
 
 if __name__ == "__main__":
