@@ -31,9 +31,9 @@ constexpr DTypeSet kScalarAtomicTypes{kInt32, kUint32, kFloat, kInt64, kUint64};
 
 using Supports = std::array<Support, 6>;
 
-// The pages leave out int4b_t, yet the vendor's samples copy it between GM and UB.
+// The pages leave out int4b_t and bool, yet the vendor's samples copy them between GM and UB.
 constexpr Supports kGmAndUb{{{kOn3510, kAnyWidth},
-                             {kOn2201, kUsual | kPackedInt4},
+                             {kOn2201, kUsual | kPackedInt4 | DTypeSet{kBool}},
                              {kOn310B, kUsual},
                              {kOn310P | kOn310PVector | kOn910, kEarly}}};
 constexpr Supports kPadded{{{kOn3510, kPadded950}, {kOn2201, kUsual}, {kOn310B, kTo32}}};
