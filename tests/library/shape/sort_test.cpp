@@ -169,6 +169,21 @@ TEST(TopK, HasTheDocumentedTilingAndRefusesBadShapesOnTheHost) {
   EXPECT_FALSE(tiles(64, 1, AscendC::TopKMode::TOPK_NSMALL));
 }
 
+TEST(TopK, NeedsNoBarriersAndReadsFlagsThatDataCopyLoaded) {
+  const DeviceArray<float> values(std::vector<float>(64, 1));
+  const DeviceArray<uint8_t> flags(std::vector<uint8_t>(32, 1));
+  EXPECT_TRUE(is_clean(simulate({.auto_sync = false}, [&] {
+    AscendC::DataCopy(slot<float>(2), global_of(values), 64);
+    AscendC::DataCopy(slot<bool>(3), global_of(flags).ReinterpretCast<bool>(), 32);
+    AscendC::SetFlag<AscendC::HardEvent::MTE2_V>(0);
+    AscendC::WaitFlag<AscendC::HardEvent::MTE2_V>(0);
+    AscendC::TopK<float, false, true>(slot<float>(0), slot<int32_t>(1), slot<float>(2), {},
+                                      slot<bool>(3), slot(4), 2, {.sortRepeat = 1}, {2, 32, 30});
+    AscendC::PipeBarrier<PIPE_ALL>();
+    expect_slot(1, DType::kInt32, with_stride({30, 30, 30, 30}, 2, 8));
+  })));
+}
+
 constexpr AscendC::TopKConfig kRadixSelect{AscendC::TopKAlgo::RADIX_SELECT};
 
 template <bool kFinishes = false, AscendC::TopKMode kMode = AscendC::TopKMode::TOPK_NORMAL,
