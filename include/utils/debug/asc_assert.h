@@ -44,6 +44,11 @@ template <typename... Args>
     }                                                                                    \
   } while (false)
 
+// The manual does not have this older name, but samples use it.
+#ifndef ASSERT
+#define ASSERT(condition, ...) ASCENDC_ASSERT(condition, __VA_ARGS__)
+#endif
+
 // `level` is KERNEL_DEBUG, KERNEL_INFO, KERNEL_WARN or KERNEL_ERROR.
 #define KERNEL_LOG(level, format, ...) ::ascsim_printf("[" #level "] " format "\n", ##__VA_ARGS__)
 
