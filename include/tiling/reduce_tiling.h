@@ -3,28 +3,10 @@
 #pragma once
 
 #include "ascsim/abi/types.h"
+#include "ascsim/reduce_pattern.h"
 #include "tiling/tensor_types.h"
 
 namespace AscendC {
-
-enum class ReducePattern : uint32_t {
-  AR,
-  RA,
-  R,
-  ARA,
-  ARAR,
-  ARARA,
-  ARARAR,
-  ARARARA,
-  ARARARAR,
-  ARARARARA,
-  RAR,
-  RARA,
-  RARAR,
-  RARARA,
-  RARARAR,
-  RARARARA
-};
 
 ASCSIM_EXPORT void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool isReuseSource,
                                        uint32_t& maxSize, uint32_t& minSize);
