@@ -70,6 +70,7 @@
 #include "lib/normalization/layernormgrad.h"
 #include "lib/normalization/rmsnorm.h"
 #include "lib/normalization/welford.h"
+#include "lib/math/math_intf.h"
 #include "utils/debug/asc_assert.h"
 #include "utils/debug/asc_dump.h"
 #include "utils/std/algorithm.h"

@@ -5,6 +5,7 @@
 #include "lib/matmul/bmm_tiling.h"
 #include "register/tilingdata_base.h"
 #include "tiling/normalization_tiling.h"
+#include "tiling/math/math_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
 #include "tiling/reduce_tiling.h"
 #include "tiling/sort_tiling.h"

@@ -22,6 +22,12 @@ VectorExtent count_of(uint64_t count) { return by_count(static_cast<int64_t>(cou
 
 bool is_bitwise(Op op) { return op == op::kAnd || op == op::kOr || op == op::kNot; }
 
+// dav-2201 has these only for 16-bit integers. A tile of bytes stays so if the chip takes bytes.
+bool runs_as_uint16(Op op, DType dtype) {
+  if (!is_bitwise(op)) return false;
+  return bits_of(dtype) != 8 || !running_core->rules(op).dtypes.contains(dtype);
+}
+
 Arithmetic arithmetic_of(Op op, DType result, DType source) {
   const bool keep =
       has_precision_config(op) && arithmetic_rules(running_core->arch()).takes_precision_config;
@@ -53,8 +59,11 @@ void compare_sides(const Tile& mask, const Tile& left, Comparison how, const Sid
 
 void select_sides(const Tile& dst, const Tile& mask, const Tile& if_set, const Side& if_clear,
                   SelectMode mode) {
-  abi::select(bits_of(dst.dtype) == 16 ? DType::kHalf : DType::kFloat, dst.ref, kPacked, &mask.ref,
-              tile_side(if_set), if_clear, mode, count_of(dst.count));
+  const uint32_t bits = bits_of(dst.dtype);
+  abi::select(bits == 16   ? DType::kHalf
+              : bits == 32 ? DType::kFloat
+                           : dst.dtype,
+              dst.ref, kPacked, &mask.ref, tile_side(if_set), if_clear, mode, count_of(dst.count));
 }
 
 RoundMode nearest_mode(DType to, DType from) {
@@ -154,15 +163,16 @@ std::byte* element_at(const Tile& tile, uint64_t index, abi::ScalarAccess access
 }  // namespace
 
 void unary(Op op, const Tile& dst, const Tile& src) {
-  const Tile lanes = is_bitwise(op) ? dst.as(DType::kUint16) : dst;
+  const Tile lanes = runs_as_uint16(op, dst.dtype) ? dst.as(DType::kUint16) : dst;
   abi::compute_unary(arithmetic_of(op, lanes.dtype, lanes.dtype), dst.ref, src.ref,
                      count_of(lanes.count), nullptr);
 }
 
 void binary(Op op, const Tile& dst, const Tile& left, const Tile& right) {
-  const Tile lanes = is_bitwise(op) ? dst.as(DType::kUint16) : dst;
-  abi::compute_binary(arithmetic_of(op, lanes.dtype, is_bitwise(op) ? lanes.dtype : left.dtype),
-                      dst.ref, left.ref, right.ref, count_of(lanes.count), nullptr);
+  const Tile lanes = runs_as_uint16(op, dst.dtype) ? dst.as(DType::kUint16) : dst;
+  abi::compute_binary(
+      arithmetic_of(op, lanes.dtype, runs_as_uint16(op, dst.dtype) ? lanes.dtype : left.dtype),
+      dst.ref, left.ref, right.ref, count_of(lanes.count), nullptr);
 }
 
 void with_scalar(Op op, const Tile& dst, const Tile& src, double scalar) {

@@ -21,12 +21,6 @@ const ExecutorFamily kClobberExecutor([](Executors& table) {
   });
 });
 
-bool tiles_meet(const Tile& one, const Tile& other) {
-  return one.count != 0 && other.count != 0 &&
-         one.ref.address < other.ref.address + other.size_bytes() &&
-         other.ref.address < one.ref.address + one.size_bytes();
-}
-
 TensorRef stack_space() {
   TensorData stack;
   abi::pop_stack_buffer(stack, AscendC::TPosition::VECCALC);

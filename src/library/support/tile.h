@@ -41,6 +41,12 @@ struct Tile {
   Tile as(DType other) const { return {ref, other, count * bits_of(dtype) / bits_of(other)}; }
 };
 
+inline bool tiles_meet(const Tile& one, const Tile& other) {
+  return one.count != 0 && other.count != 0 &&
+         one.ref.address < other.ref.address + other.size_bytes() &&
+         other.ref.address < one.ref.address + one.size_bytes();
+}
+
 // All of a user's tensor.
 inline Tile whole_tile(const TensorRef& tensor, DType dtype) {
   return {tensor, dtype, std::min<uint64_t>(tensor.size_bytes, UINT32_MAX) * 8 / bits_of(dtype)};
