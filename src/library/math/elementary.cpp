@@ -249,6 +249,7 @@ Value pow(const Value& x, const Value& y) {
   distance = std::move(distance) - at_most(y, 0);
   result = choose_if(distance, kEqual, 0, rounded(result), result);
   distance.release();
+  result = choose_if(y, kEqual, 1, abs(x), std::move(result));
 
   const Value is_odd = is(abs(fraction(y * 0.5)), kEqual, 0.5);
   result = choose(is_odd, with_sign_of(x, result), result);

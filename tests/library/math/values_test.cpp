@@ -37,6 +37,9 @@ int log_of_gamma(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t rounding) {
   return mpfr_lgamma(result, &sign, x, rounding);
 }
 
+// Manual, Cast and the example of Rint: rounding to a whole float never gives -0.
+double whole(double value) { return value == 0 ? 0 : value; }
+
 double swish_of(double x, double beta) { return x / (1 + std::exp(-beta * x)); }
 double gelu_of(double x, double /*unused*/ = 0) {
   return x / (1 + std::exp(-1.5957691216057308 * (x + 0.044715 * x * x * x)));
@@ -93,18 +96,18 @@ const Case kCases[] = {
     {{ops::kFmod}, by_mpfr<mpfr_fmod>, 2, 0},
     {{ops::kPower}, by_mpfr<mpfr_pow>, 2, 2e-5},
     {.choice = {ops::kHypot}, .reference = by_mpfr<mpfr_hypot>, .arity = 2, .arch = Arch::k3510},
-    exact({ops::kCeil}, [](double x, double) { return std::ceil(x); }),
-    exact({ops::kFloor}, [](double x, double) { return std::floor(x); }),
-    exact({ops::kRound}, [](double x, double) { return std::nearbyint(x); }),
-    exact({ops::kTrunc}, [](double x, double) { return std::trunc(x); }),
-    exact({ops::kFrac}, [](double x, double) { return x - std::trunc(x); }),
+    exact({ops::kCeil}, [](double x, double) { return whole(std::ceil(x)); }),
+    exact({ops::kFloor}, [](double x, double) { return whole(std::floor(x)); }),
+    exact({ops::kRound}, [](double x, double) { return whole(std::nearbyint(x)); }),
+    exact({ops::kTrunc}, [](double x, double) { return whole(std::trunc(x)); }),
+    exact({ops::kFrac}, [](double x, double) { return x - whole(std::trunc(x)); }),
     exact({ops::kSign}, [](double x, double) { return x > 0   ? 1.0
                                                       : x < 0 ? -1.0
                                                               : 0.0; }),
     exact({ops::kClampMax, false, 0, 2}, [](double x, double) { return x > 2 ? 2 : x; }),
     exact({ops::kClampMin, false, 0, 2}, [](double x, double) { return x < 2 ? 2 : x; }),
     exact(
-        {ops::kRint}, [](double x, double) { return std::nearbyint(x); }, Arch::k3510),
+        {ops::kRint}, [](double x, double) { return whole(std::nearbyint(x)); }, Arch::k3510),
     exact(
         {ops::kIsNan}, [](double x, double) { return std::isnan(x) ? 1.0 : 0; }, Arch::k3510),
     exact(
