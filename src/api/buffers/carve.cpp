@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "api/buffers/state.h"
+#include "api/copy/relay.h"
 
 namespace ascsim {
 namespace {
@@ -98,6 +99,16 @@ uint64_t carve(const BufferCall& call, BufferPool* pool, TPosition position, uin
   }
   if (memory == Memory::kGm) return 0;
   uint64_t& next_bytes = call.state.next_bytes[static_cast<size_t>(memory)];
+  // Two vector cores that feed one Matmul server share its L1. The manual does not say how; we
+  // give each a piece of its own, unless only one fits.
+  const CoreIdentity& identity = call.core.identity();
+  const uint64_t each_bytes = count * size_bytes;
+  if (memory == Memory::kL1 && identity.sub_block_count == 2 &&
+      call.core.state<CubeRelay>().post != nullptr &&
+      next_bytes + 2 * each_bytes <= call.core.usable_bytes(memory)) {
+    record_carving(call.state, {call.site, memory, 0, 2 * count, size_bytes});
+    return std::exchange(next_bytes, next_bytes + 2 * each_bytes) + identity.sub_block * each_bytes;
+  }
   record_carving(call.state, {call.site, memory, 0, count, size_bytes});
   check_memory_end(call, memory, 0, next_bytes, next_bytes + count * size_bytes);
   return std::exchange(next_bytes, next_bytes + count * size_bytes);

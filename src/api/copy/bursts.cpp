@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "api/copy/move.h"
+#include "api/copy/relay.h"
 #include "machine/pages.h"
 
 namespace ascsim {
@@ -99,7 +100,9 @@ void choose_filler(Call& call, const abi::CopyPadding& padding, bool padded) {
 
 void abi::copy_count(const TensorRef& dst, const TensorRef& src, DType dtype, uint32_t count) {
   Call call(copy_op(CopyForm::kPlain, dst, src, ASCSIM_CALL_SITE), ASCSIM_CALL_SITE);
-  if (call.skipped()) return;
+  if (call.skipped()) [[unlikely]]
+    return relay_to_cube(call, dst,
+                         [=](const TensorRef& to) { copy_count(to, src, dtype, count); });
   call.set_dtype(dtype);
   const uint64_t asked_bytes = bytes_of(dtype, count);
   const uint64_t size_bytes = asked_bytes / kBlockBytes * kBlockBytes;
@@ -117,7 +120,10 @@ void abi::copy_bursts(const TensorRef& dst, const TensorRef& src, DType dst_dtyp
   const Op path = copy_op(CopyForm::kPlain, dst, src, ASCSIM_CALL_SITE);
   const bool widens = path == op::kCopyL1ToBias && dst_dtype != src_dtype;
   Call call(widens ? op::kWidenL1ToBias : path, ASCSIM_CALL_SITE);
-  if (call.skipped()) return;
+  if (call.skipped()) [[unlikely]]
+    return relay_to_cube(call, dst, [=](const TensorRef& to) {
+      copy_bursts(to, src, dst_dtype, src_dtype, params);
+    });
   if (widens) {
     call.set_dtypes(src_dtype, dst_dtype);
   } else if (dst_dtype == src_dtype) {

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "api/copy/move.h"
+#include "api/copy/relay.h"
 #include "isa/cube.h"
 #include "machine/global_memory.h"
 
@@ -107,7 +108,9 @@ void abi::copy_nd_to_nz(const TensorRef& dst, const TensorRef& src, DType dtype,
                         const AscendC::Nd2NzParams& params, bool small_c0) {
   Call call(copy_op(small_c0 ? CopyForm::kSmallC0 : CopyForm::kNd2Nz, dst, src, ASCSIM_CALL_SITE),
             ASCSIM_CALL_SITE);
-  if (call.skipped()) return;
+  if (call.skipped()) [[unlikely]]
+    return relay_to_cube(
+        call, dst, [=](const TensorRef& to) { copy_nd_to_nz(to, src, dtype, params, small_c0); });
   call.set_dtype(dtype);
   if (src.memory == Memory::kUb) call.require(copy_range::kOneMatrix, params.ndNum);
   issue_to_nz(call, dst, src, params, small_c0, false);

@@ -1,6 +1,7 @@
 // Fixpipe, and DataCopy out of L0C.
 #include <fmt/core.h>
 
+#include "api/cube/fixpipe.h"
 #include "api/cube/modes.h"
 
 namespace ascsim {
@@ -208,6 +209,16 @@ Op fixpipe_op(const TensorRef& dst) {
 }
 
 }  // namespace
+
+void fixpipe_to_vector_core(TypedTensor dst, TypedTensor src, const TensorRef& scales, bool to_nz,
+                            const AscendC::FixpipeParamsV220& params) {
+  Call call(op::kFixpipeToGm, nullptr);
+  Drain drain = drain_in_blocks(call, dst, src, !to_nz, params);
+  drain.scales = scales;
+  drain.relu = params.reluEn;
+  call.instruction.scalar = params.deqScalar;
+  run_drain(call, drain, Memory::kL1);
+}
 
 namespace abi::cube {
 

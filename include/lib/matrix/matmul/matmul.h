@@ -1,0 +1,4 @@
+// Another name for the same header.
+#pragma once
+
+#include "lib/matmul/matmul.h"
