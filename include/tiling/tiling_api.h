@@ -10,5 +10,8 @@
 #include "tiling/reduce_tiling.h"
 #include "tiling/sort_tiling.h"
 #include "tiling/softmax_tiling.h"
+#include "tiling/filter_tiling.h"
+#include "tiling/platform/platform_ascendc.h"
+#include "tiling/quantization_tiling.h"
 #include "tiling/tensor_types.h"
 #include "tiling/transform_tiling.h"
