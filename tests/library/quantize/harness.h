@@ -43,7 +43,14 @@ inline TensorRef stored(const Numbers& values, DType dtype, uint32_t offset_byte
       std::memcpy(&bytes[bytes_of(dtype, i)], &bits, bytes_of(dtype));
     }
   }
-  return local_with(bytes, offset_bytes).ref_;
+  // Not local_with, which would stop the checker from watching these bytes.
+  const TensorRef tensor = unwritten(offset_bytes, bytes.size());
+  AscendC::PipeBarrier<PIPE_ALL>();
+  std::memcpy(running_core->scalar_access(tensor, 0, bytes.size(), abi::ScalarAccess::kWrite,
+                                          "SetValue", ASCSIM_CALL_SITE),
+              bytes.data(), bytes.size());
+  AscendC::PipeBarrier<PIPE_ALL>();
+  return tensor;
 }
 
 // It reads as a kernel does, so an unwritten element is a finding.
