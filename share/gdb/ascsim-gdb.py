@@ -1,4 +1,4 @@
-"""gdb support for ascsim: the `ascsim-break` command, and printers for tensors and 16-bit floats."""
+"""gdb support: the `ascsim-break` command, and printers for tensors and 16-bit floats."""
 
 from __future__ import annotations
 

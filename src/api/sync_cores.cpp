@@ -41,12 +41,12 @@ Channel flag_channel(const Core& core, uint32_t mode, uint32_t id, bool sending)
     const uint64_t key = is_cube(core)
                              ? id % (2 * kCrossCoreIds)
                              : id % kCrossCoreIds + core.identity().sub_block * kCrossCoreIds;
-    return {block, from_cube ? kCubeToOneVector : kOneVectorToCube, key, 1, 1};
+    return {block, from_cube ? kCubeToOneVector : kOneVectorToCube, key, 1, 1, from_cube};
   }
   id %= kCrossCoreIds;
   if (mode == 1) return {block, kBothVectorCores, id, vectors, vectors};
   if (mode == 2)
-    return from_cube ? Channel{block, kCubeToVectors, id, 1, vectors}
+    return from_cube ? Channel{block, kCubeToVectors, id, 1, vectors, true}
                      : Channel{block, kVectorsToCube, id, vectors, 1};
   const uint32_t peers = cores_of_this_kind(core);
   return {Channel::kWholeLaunch, kAllOfAKind, id + (is_cube(core) ? kCrossCoreIds : 0), peers,

@@ -57,9 +57,17 @@ void LocalHazards::conflict(const Touch& first, bool writing, Memory memory, uin
   if (is_excused(first, memory)) return;
   Touch second = now_;
   second.wrote = static_cast<uint32_t>(writing);
-  // The manual asks for a barrier between small Mmads, yet the vendor's own sample has none.
-  const bool two_mmads = pipe_of(first) == Pipe::kM && pipe_of(second) == Pipe::kM;
-  report(two_mmads ? Severity::kWarning : Severity::kError, first, second, memory, begin, end);
+  // The vendor's samples count on timing in these two cases.
+  std::optional<Note> excuse;
+  if (pipe_of(first) == Pipe::kM && pipe_of(second) == Pipe::kM) {
+    excuse = {nullptr, "the manual asks for a barrier between Mmads of fewer than 10 fractals"};
+  } else if (writing && first.seat == now_.seat &&
+             context_.order.precedes_pacing_wait(pipe_of(first), first.epoch)) {
+    excuse = {nullptr,
+              "only a CrossCoreWaitFlag lies between the two, which is enough only while the cube "
+              "core is the slower"};
+  }
+  report(excuse ? Severity::kWarning : Severity::kError, first, second, memory, begin, end, excuse);
   if (first.seat != now_.seat) return;
   // One missing flag exposes every buffer that it should have guarded. Going on as if it were there
   // keeps that to one finding.

@@ -75,8 +75,12 @@ void OperandRules::leaves_tensor(const Instruction& instruction, const Operand& 
   // Chips move whole blocks, and both allocators round up to one.
   const int64_t excess_bytes = operand.address + extent.end - (start + size_bytes);
   const char* harmless = nullptr;
-  if (operand.memory == Memory::kGm && defined_at == nullptr &&
-      (allocation == nullptr || !leaves(allocation->address, allocation->size_bytes))) {
+  const bool in_allocation =
+      allocation == nullptr || !leaves(allocation->address, allocation->size_bytes);
+  // A store that starts inside has the wrong length. For one wholly outside, it is the size that is
+  // wrong.
+  const bool runs_over = writes(operand.access) && operand.tensor_bytes != 0;
+  if (operand.memory == Memory::kGm && in_allocation && !runs_over) {
     harmless = "it stays inside the allocation, so only the size given to SetGlobalBuffer is wrong";
   } else if (buffer == nullptr && operand.memory >= Memory::kL0A &&
              operand.memory <= Memory::kL0C) {

@@ -52,6 +52,7 @@ void join(OtherCores& into, const OtherCores& from) {
 void Order::reset(CoreId core) {
   core_ = core;
   epochs_.of.fill(1);
+  paced_ = {};
   clocks_.fill({});
   history_.clear();
 }

@@ -48,6 +48,12 @@ class Order {
   // A signal to other cores. Only one that `leaves_block` can be understood outside it.
   OtherCores send(Pipe pipe, bool leaves_block);
   void receive(Pipe pipe, const OtherCores& message);
+  // A vector core has just waited for its cube core, which is usually far the slower of the two.
+  void note_pacing_wait() {
+    paced_ = epochs_;
+    for (size_t pipe = 0; pipe < kPipeCount; ++pipe) ++epochs_.of[pipe];
+  }
+  bool precedes_pacing_wait(Pipe pipe, Epoch epoch) const { return epoch <= paced_[pipe]; }
 
   // The values that this core's clocks point to, which must live as long as any copy of a pointer.
   std::deque<OtherCores> take_history() { return std::move(history_); }
@@ -57,6 +63,7 @@ class Order {
 
   CoreId core_ = 0;
   PipeEpochs epochs_;
+  PipeEpochs paced_;
   std::array<Clock, kPipeCount> clocks_;
   std::deque<OtherCores> history_;
 };

@@ -83,6 +83,7 @@ void await_signal(Core& core, Pipe pipe, std::vector<Channel> channels, uint32_t
       if (!message) continue;
       if (CoreChecker* checker = core.checker()) {
         checker->order.receive(pipe, *message);
+        if (channel.paces) checker->order.note_pacing_wait();
         if (pipe == Pipe::kS) core.spread_scalar_clock();
       }
       return true;

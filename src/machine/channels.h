@@ -25,6 +25,7 @@ struct Channel {
   uint64_t key;
   uint32_t senders;
   uint32_t receivers;
+  bool paces = false;  // it announces the cube core's results to a vector core
 
   auto identity() const { return std::tuple(block, reinterpret_cast<uintptr_t>(kind), key); }
 };

@@ -179,6 +179,8 @@ class Core {
     uintptr_t lowest = UINTPTR_MAX, highest = 0;
     uintptr_t last_lowest = 0, last_highest = 0;
     bool scalar_read = false;
+    const std::byte* last_local = nullptr;  // read by the scalar unit, with no instruction since
+    uint64_t local_reads = 0;
     Site site = nullptr;  // set while the core seems to be polling
   };
 
@@ -196,6 +198,7 @@ class Core {
   void note_global_read(const std::byte* address, Site site);
   void end_polling_round(Site site);
   void note_write();
+  void note_local_read(const std::byte* address, const char* api, Site site);
   void wait_for_conflicting_work(const Instruction& scalar);
   void raise_slowly(Pipe pipe, Flag& flag, Site site);
   void wait_slowly(Pipe pipe, Flag& flag, Site site);

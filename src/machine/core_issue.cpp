@@ -1,6 +1,8 @@
 // Takes an instruction from its issue to its execution.
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "check/core_checker.h"
 #include "exec/executor.h"
 #include "machine/launch.h"
@@ -103,6 +105,7 @@ void Core::run(Instruction& instruction, bool queued) {
   }
   const Allocation* allocations[kMaxOperands];
   const Operand* global = nullptr;
+  polling_.last_local = nullptr;
   const std::byte* ub = memory_base(Memory::kUb);
   const uint64_t ub_bytes = memory_bytes_[static_cast<size_t>(Memory::kUb)];
   for (size_t i = 0; i < instruction.operand_count; ++i) {
@@ -161,6 +164,19 @@ inline void Core::execute(const Instruction& instruction, const Allocation* cons
 void Core::note_write() {
   block_.wrote = true;
   polling_.reads = 0;
+  polling_.last_local = nullptr;
+}
+
+void Core::note_local_read(const std::byte* address, const char* api, Site site) {
+  polling_.local_reads =
+      std::exchange(polling_.last_local, address) == address ? polling_.local_reads + 1 : 0;
+  if (polling_.local_reads < launch_->options.poll_limit) [[likely]]
+    return;
+  fail({.kind = Kind::kDeadlock,
+        .site = site,
+        .message = fmt::format(
+            "the kernel hangs: {} has read the same element of UB {} times, and nothing writes it",
+            api, polling_.local_reads)});
 }
 
 inline void Core::note_global_read(const std::byte* address, Site site) {
@@ -224,6 +240,8 @@ std::byte* Core::scalar_access(const TensorRef& tensor, uint64_t offset_bytes, u
   } else {
     polling_.scalar_read = true;
     if (tensor.memory == Memory::kGm) note_global_read(operand.address, site);
+    if (tensor.memory == Memory::kUb && access == ScalarAccess::kRead)
+      note_local_read(operand.address, api, site);
   }
   if (tensor.memory == Memory::kGm && launch_->should_yield()) [[unlikely]]
     suspend(Pause::kReady);
@@ -255,8 +273,11 @@ void Core::expose(const TensorRef& tensor) {
   if (checking()) checker_->expose(tensor, end);
 }
 
-void Core::clean_data_cache(const void* address, Site /*site*/) {
+void Core::clean_data_cache(const void* address, Site site) {
   if (checking()) checker_->clean_data_cache(address);
+  // A loop that polls through a raw pointer makes no other call.
+  polling_.scalar_read = true;
+  if (address != nullptr) note_global_read(static_cast<const std::byte*>(address), site);
 }
 
 }  // namespace ascsim

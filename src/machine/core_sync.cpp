@@ -9,7 +9,7 @@ namespace ascsim {
 void Core::in_order(Pipe pipe, Pipes::Work work) {
   if (pipes_.holds(pipe) || !work.attempt()) pipes_.enqueue(pipe, std::move(work));
   if (pipes_.any_held()) pipes_.advance();
-  if (pipe == Pipe::kS) drain(pipe);
+  if (pipe == Pipe::kS || pipes_.is_full(pipe)) drain(pipe);
 }
 
 void Core::drain(Pipe pipe) {
@@ -27,12 +27,21 @@ void Core::drain(Pipe pipe) {
 }
 
 void Core::fail_on_stuck_pipe() {
-  std::vector<Note> waits = describe_waits();
-  Finding finding{.kind = waits.size() == 1 ? Kind::kUnpairedFlag : Kind::kDeadlock,
+  const std::vector<Note> waits = describe_waits();
+  Finding finding{.kind = Kind::kDeadlock,
                   .site = waits.front().site,
                   .message = "the kernel hangs in " + waits.front().message};
-  if (waits.size() == 1) finding.message += ", which nothing sets";
-  for (size_t i = 1; i < waits.size(); ++i) {
+  // Pipes that wait for a set behind a held pipe only follow from a wait that has no set at all.
+  for (size_t i = 0; i < kPipeCount && finding.kind == Kind::kDeadlock; ++i) {
+    if (!pipes_.holds(static_cast<Pipe>(i))) continue;
+    const Pipes::Work& wait = pipes_.front(static_cast<Pipe>(i));
+    if (wait.awaited == nullptr || wait.awaited->queued_sets != 0) continue;
+    finding = {
+        .kind = Kind::kUnpairedFlag,
+        .site = wait.site,
+        .message = fmt::format("the kernel hangs in {}, which nothing sets", wait.describe())};
+  }
+  for (size_t i = 1; i < waits.size() && finding.kind == Kind::kDeadlock; ++i) {
     finding.notes.push_back({waits[i].site, "another pipe waits here, in " + waits[i].message});
   }
   for (uint64_t pairs = used_event_pairs_; pairs != 0; pairs &= pairs - 1) {
@@ -104,9 +113,15 @@ bool Core::try_wait(Pipe pipe, Flag& flag) {
 
 void Core::raise_slowly(Pipe pipe, Flag& flag, Site site) {
   if (!pipes_.any_held() && try_raise(pipe, flag, site)) return;
+  ++flag.queued_sets;
+  const auto attempt = [=, this, &flag] {
+    if (!try_raise(pipe, flag, site)) return false;
+    --flag.queued_sets;
+    return true;
+  };
   in_order(
       pipe,
-      {.attempt = [=, this, &flag] { return try_raise(pipe, flag, site); },
+      {.attempt = attempt,
        .describe = [this, &flag] { return fmt::format("a second SetFlag of {}", describe(flag)); },
        .site = site});
 }
@@ -121,7 +136,8 @@ void Core::wait_slowly(Pipe pipe, Flag& flag, Site site) {
   };
   in_order(pipe, {.attempt = attempt,
                   .describe = [this, &flag] { return "a wait for " + describe(flag); },
-                  .site = site});
+                  .site = site,
+                  .awaited = &flag});
 }
 
 void Core::order(Pipe from, Pipe to, Site site) {
@@ -162,7 +178,7 @@ void Core::spread_scalar_clock() {
 void Core::report_raised_events() {
   for (uint64_t pairs = used_event_pairs_; pairs != 0; pairs &= pairs - 1) {
     for (const Flag& flag : events_[std::countr_zero(pairs)]) {
-      if (!flag.raised) continue;
+      if (!flag.raised || flag.surplus != 0) continue;
       report(
           {.kind = Kind::kUnpairedFlag,
            .site = flag.raised_at,

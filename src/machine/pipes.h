@@ -15,7 +15,7 @@ namespace ascsim {
 struct Flag {
   Clock clock;  // what the last signal knew
   Site raised_at = nullptr;
-  uint32_t queued_waits = 0;
+  uint32_t queued_waits = 0, queued_sets = 0;
   uint32_t surplus =
       0;  // sets that were reported as doubled, kept so that one mistake is one finding
   bool raised = false;
@@ -28,6 +28,7 @@ class Pipes {
     std::function<std::string()> describe;  // of the wait, for a deadlock
     Site site;
     bool needs_other_core = false;
+    const Flag* awaited = nullptr;
   };
 
   bool holds(Pipe pipe) const { return (held_ & bit(pipe)) != 0; }
@@ -36,6 +37,8 @@ class Pipes {
     queues_[static_cast<size_t>(pipe)].push_back(std::move(work));
     held_ |= bit(pipe);
   }
+  // A chip's queues are short. Ours are long, and finite so that a stuck pipe cannot fill memory.
+  bool is_full(Pipe pipe) const { return queues_[static_cast<size_t>(pipe)].size() >= 4096; }
   // What a held pipe waits for.
   const Work& front(Pipe pipe) const { return queues_[static_cast<size_t>(pipe)].front(); }
 

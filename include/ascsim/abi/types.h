@@ -7,7 +7,11 @@
 
 // A wrapper in the vendor's API. It is always inlined, so that the return address of the library
 // call inside it is the user's line.
+#ifdef __clang__
+#define ASCSIM_API __attribute__((always_inline, nodebug)) inline
+#else
 #define ASCSIM_API __attribute__((always_inline, artificial)) inline
+#endif
 #define ASCSIM_EXPORT __attribute__((visibility("default")))
 
 namespace ascsim {

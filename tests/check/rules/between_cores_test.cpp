@@ -113,6 +113,27 @@ TEST(Rules, FlagsAndDeadlocks) {
          SetFlag<Event::MTE2_V>(0);
          WaitFlag<Event::MTE2_V>(bug ? 1 : 0);
        }},
+      {"the pipes that wait behind it are not to blame", Kind::kUnpairedFlag,
+       "flag MTE3_MTE2 id 0, which nothing sets",
+       [](bool bug, const Gm&) {
+         for (int i = 0; i < 5000; ++i) {
+           if (!bug) SetFlag<Event::MTE3_MTE2>(0);
+           WaitFlag<Event::MTE3_MTE2>(0);
+           sync<Event::MTE2_V>();
+         }
+       }},
+      {"polling UB, which only this core could write", Kind::kDeadlock, "same element of UB",
+       [](bool bug, const Gm&) {
+         Duplicate(tile(0), bug ? 0.0F : 1.0F, 8);
+         while (tile(0).GetValue(0) == 0) continue;
+       }},
+      {"polling through a raw pointer", Kind::kDeadlock, "polls GM",
+       [](bool bug, const Gm& gm) {
+         auto* flag = reinterpret_cast<volatile float*>(gm.out.ref_.address);
+         if (GetBlockIdx() == 1 && !bug) *flag = 1;
+         while (*flag == 0) clean_line(gm.out);
+       },
+       kTwoBlocks},
       {"a flag left set", Kind::kUnpairedFlag, "still set",
        [](bool bug, const Gm&) {
          SetFlag<Event::V_MTE2>(0);

@@ -86,6 +86,22 @@ TEST(Rules, PipeHazard) {
        },
        {},
        Severity::kWarning},
+      {"a buffer that is reused only after waiting for the cube core", Kind::kPipeHazard,
+       "cube core is the slower",
+       [](bool bug, const Gm& gm) {
+         for (int i = 0; i < 3; ++i) {
+           if (abi::identity().kind == CoreKind::kCube) {
+             CrossCoreSetFlag<2, PIPE_FIX>(0);
+             continue;
+           }
+           CrossCoreWaitFlag(0);
+           DataCopy(tile(0), gm.in, kTile);
+           sync<Event::MTE2_V>();
+           Abs(tile(1), tile(0), kTile);
+           if (!bug) sync<Event::V_MTE2>();
+         }
+       },
+       kMixed, Severity::kWarning},
       {"reading back what was stored to GM", Kind::kPipeHazard, "GM bytes 0..255",
        [](bool bug, const Gm& gm) {
          Duplicate(tile(0), 1.0F, kTile);

@@ -39,6 +39,14 @@ TEST(Rules, BoundsAndAlignment) {
        },
        {},
        Severity::kWarning},
+      {"but a store that runs over its end may hit the next tensor", Kind::kOutOfBounds,
+       "of its tensor",
+       [](bool bug, const Gm& gm) {
+         GlobalTensor<float> part;
+         part.SetGlobalBuffer(reinterpret_cast<float*>(gm.out.ref_.address),
+                              bug ? kTile / 2 : kTile);
+         store_tile(part, 1);
+       }},
       {"a raw pointer past UB", Kind::kOutOfBounds, "raw pointer",
        [](bool bug, const Gm&) {
          reinterpret_cast<volatile float*>(tile(0).GetPhyAddr())[bug ? 1 << 17 : 0] = 1;
