@@ -18,10 +18,9 @@ aclError remember_failure(const char* api, const Failure& failure) {
   ThreadState& thread = thread_state();
   thread.last_error = failure.code;
   // The newest message comes first, and old ones fall off the end.
-  const std::string earlier = thread.recent_message;
-  *fmt::format_to_n(thread.recent_message, sizeof thread.recent_message - 1,
-                    "{} failed with error {}: {}\n{}", api, failure.code, failure.message, earlier)
-       .out = '\0';
+  const std::string all = fmt::format("{} failed with error {}: {}\n{}", api, failure.code,
+                                      failure.message, thread.recent_message);
+  thread.recent_message[all.copy(thread.recent_message, sizeof thread.recent_message - 1)] = '\0';
   return failure.code;
 }
 

@@ -122,8 +122,8 @@ uint64_t expected_bits(const Trial& trial, Arch arch, uint64_t a, uint64_t b, ui
     const Integer exact = trial.operation->integer(lane);
     return static_cast<uint64_t>(lane.step(exact));
   }
+  const double smallest_normal = std::ldexp(1, 1 - layout_of(result).bias);
   const auto flushed = [&](double x) {
-    const double smallest_normal = std::ldexp(1, 1 - layout_of(result).bias);
     return trial.flush && std::fabs(x) < smallest_normal ? std::copysign(0, x) : x;
   };
   const Lane<double> lane{flushed(real_of(source, a)), flushed(real_of(source, b)),
