@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <new>
+
 #include "ascsim/abi/copy.h"
 #include "ascsim/abi/tensor.h"
 #include "isa/arithmetic.h"
+#include "isa/reduce.h"
 
 namespace ascsim::library::norm {
 namespace {
@@ -63,6 +66,22 @@ void move_nz_row(const Layout& layout, const Tile& matrix, uint64_t row, const T
             by_count(static_cast<int64_t>(layout.stride)));
 }
 
+// These few instructions run several times for each row, and their operands are already checked,
+// so they are built here and not through the basic calls.
+[[gnu::always_inline]] inline void start_lanes(Call& call, DType dtype, uint64_t count) {
+  call.instruction.dtype = dtype;
+  call.instruction.saturate = false;
+  call.set_lanes(by_count(static_cast<int64_t>(count)), dtype);
+}
+
+[[gnu::always_inline]] inline void add_element(Call& call, const char* name, const Tile& values,
+                                               uint64_t index, Access access) {
+  const uint64_t size_bytes = bytes_of(values.dtype);
+  Operand& element = call.add(name, values.ref, Memory::kUb, values.dtype, access);
+  element.run(size_bytes).aligned(1).address += index * size_bytes;
+  element.tensor_bytes = size_bytes;
+}
+
 }  // namespace
 
 Layout layout_of_shape(uint32_t shape_number, bool nz) {
@@ -115,20 +134,41 @@ Tile widened_element(const Tile& source, uint64_t index, const Tile& staging) {
 }
 
 void with_element(Op op, const Tile& dst, const Tile& src, const Tile& values, uint64_t index) {
-  abi::compute_with_element({op, DType::kFloat, DType::kFloat}, dst.ref, src.ref,
-                            values.slice(index, 1).ref, by_count(static_cast<int64_t>(dst.count)),
-                            nullptr);
+  Call call(op, nullptr);
+  start_lanes(call, DType::kFloat, dst.count);
+  call.instruction.set_args(ArithmeticArgs{});
+  call.add_lanes("dst", dst.ref, DType::kFloat, Access::kWrite);
+  call.add_lanes("src", src.ref, DType::kFloat, Access::kRead);
+  add_element(call, "a row's statistic", values, index, Access::kRead);
+  call.issue();
 }
 
 void move_element(const Tile& dst, const Tile& element) {
-  Call call(op::kDuplicate, running_core->outer.site);
-  call.set_dtype(dst.dtype);
-  call.instruction.saturate = false;
+  Call call(op::kDuplicate, nullptr);
+  start_lanes(call, dst.dtype, dst.count);
   call.instruction.set_args(ArithmeticArgs{});
-  call.set_lanes(by_count(static_cast<int64_t>(dst.count)), dst.dtype);
   call.add_lanes("dst", dst.ref, dst.dtype, Access::kWrite).aligned(1);
-  call.add("src", element.ref, Memory::kUb, dst.dtype, Access::kRead)
-      .run(bytes_of(dst.dtype))
+  add_element(call, "a row's statistic", element, 0, Access::kRead);
+  call.issue();
+}
+
+void reduce_row(Reduction how, const Tile& results, uint64_t index, const Tile& row) {
+  Call call(how == Reduction::kSum ? op::kReduceSum : op::kReduceMax, nullptr);
+  start_lanes(call, DType::kFloat, row.count);
+  new (call.instruction.raw_args) ReduceArgs{.reduction = how,
+                                             .layout = ExtremeLayout::kValue,
+                                             .order = reduce_rules(call.arch()).counted_sum_order};
+  add_element(call, "a row's statistic", results, index, Access::kWrite);
+  call.add_lanes("src", row.ref, DType::kFloat, Access::kRead);
+  call.issue();
+}
+
+void invert_element(const Tile& dst, const Tile& values, uint64_t index) {
+  Call call(op::kReciprocal, nullptr);
+  start_lanes(call, DType::kFloat, 1);
+  call.instruction.set_args(ArithmeticArgs{});
+  call.add_lanes("dst", dst.ref, DType::kFloat, Access::kWrite);
+  call.add_lanes("a row's statistic", values.slice(index, 1).ref, DType::kFloat, Access::kRead)
       .aligned(1);
   call.issue();
 }
@@ -136,7 +176,7 @@ void move_element(const Tile& dst, const Tile& element) {
 void scaled_sum(const Tile& means, uint64_t index, const Tile& row, double scale,
                 const Tile& work) {
   with_scalar(op::kMuls, work, row, scale);
-  reduce(Reduction::kSum, means.slice(index, 1), work, work);
+  reduce_row(Reduction::kSum, means, index, work);
 }
 
 void reciprocal_deviation(const Tile& dst, const Tile& variance, float epsilon) {
@@ -158,11 +198,18 @@ Rows::Rows(const LibraryCall& call, const TensorRef* tmp, const RowSpace& space,
     : layout_(layout),
       staged_(layout.nz || dtype != DType::kFloat),
       row_capacity_(layout.nz ? layout.stride : layout.columns),
-      scratch_(call, tmp, space.bytes(row_capacity_, staged_),
-               space.bytes(row_capacity_, staged_ || space.takes_nz)),
+      scratch_(call, tmp, space.bytes(row_capacity_, staged_), space.bytes(row_capacity_, staged_)),
       spare_(scratch_.take(DType::kUint8, kBlockBytes)) {
-  if (space.keeps_reduced_rows)
-    work_ = scratch_.take(DType::kUint8, reduce_work_bytes(DType::kFloat, row_capacity_));
+  if (!space.takes_nz || tmp == nullptr) return;
+  // Plain floats need no staging here, but the chip may use all that the host call asks for.
+  const uint64_t promised_bytes = space.bytes(row_capacity_, true);
+  if (tmp->size_bytes >= promised_bytes) return;
+  call.report(Kind::kBufferOverflow, Severity::kError, [&] {
+    return fmt::format(
+        "needs at least {} bytes of temporary space, but sharedTmpBuffer has {}; give it the "
+        "minimum that its host call returns",
+        promised_bytes, tmp->size_bytes);
+  });
 }
 
 Tile Rows::take_row() { return scratch_.take(DType::kFloat, row_capacity_).first(layout_.columns); }

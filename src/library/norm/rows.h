@@ -45,6 +45,11 @@ Tile widened_element(const Tile& source, uint64_t index, const Tile& staging);
 void with_element(Op op, const Tile& dst, const Tile& src, const Tile& values, uint64_t index);
 // Fills `dst` with the first element of `element`. Neither need start a block.
 void move_element(const Tile& dst, const Tile& element);
+// results[index] = the sum or maximum of `row`. It stands for the chip's rounds of block
+// reductions, so it needs no work tensor and sets no register.
+void reduce_row(Reduction how, const Tile& results, uint64_t index, const Tile& row);
+// dst[0] = 1 / values[index].
+void invert_element(const Tile& dst, const Tile& values, uint64_t index);
 // means[index] = the sum of `row` times `scale`. Scaling first keeps the sum from overflowing.
 // `work` is spoilt, and may be `row`.
 void scaled_sum(const Tile& means, uint64_t index, const Tile& row, double scale, const Tile& work);
@@ -89,11 +94,6 @@ class Rows {
   void load(const Tile& values, const PerRow& from, uint64_t first_row) const;
   void store(const PerRow& to, uint64_t first_row, const Tile& values) const;
 
-  // Needs RowSpace::keeps_reduced_rows.
-  void reduce(Reduction how, const Tile& results, uint64_t index, const Tile& row) const {
-    library::reduce(how, results.slice(index, 1), row, work_);
-  }
-
  private:
   bool is_plain(const Tile& matrix) const { return matrix.dtype == DType::kFloat && !layout_.nz; }
 
@@ -102,7 +102,6 @@ class Rows {
   uint64_t row_capacity_;
   Scratch scratch_;
   Tile spare_;
-  Tile work_;
 };
 
 // Owns the temporary space of a call that takes strips of columns, as wide as the space allows.

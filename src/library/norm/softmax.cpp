@@ -51,11 +51,11 @@ Layout start_softmax(LibraryCall& call, const SoftmaxSetup& setup) {
 }
 
 // y = exp(x - maxima[index]), and its sum goes to sums[index].
-void exponentiate(const Rows& rows, const Tile& y, const Tile& x, const Tile& maxima,
-                  const Tile& sums, uint64_t index) {
+void exponentiate(const Tile& y, const Tile& x, const Tile& maxima, const Tile& sums,
+                  uint64_t index) {
   with_element(op::kSub, y, x, maxima, index);
   unary(op::kExp, y, y);
-  rows.reduce(Reduction::kSum, sums, index, y);
+  reduce_row(Reduction::kSum, sums, index, y);
 }
 
 struct SoftmaxOperands {
@@ -67,17 +67,16 @@ void softmax_rows(Rows& rows, const SoftmaxOperands& operands, bool logarithm) {
   const Tile staging = rows.take_staging();
   const Tile maxima = rows.take_statistics();
   const Tile sums = rows.take_statistics();
-  const Tile one = rows.take_statistics(1);
-  duplicate(one, 1);
+  const Tile inverse = rows.spare();
   for_each_group(rows.layout().rows, kGroupRows, [&](RowGroup group) {
     for (uint64_t i = 0; i < group.count; ++i) {
       const Tile x = rows.load(operands.src, group.first + i, staging);
       const Tile y = rows.target(operands.dst, group.first + i, staging);
-      rows.reduce(Reduction::kMax, maxima, i, x);
-      exponentiate(rows, y, x, maxima, sums, i);
+      reduce_row(Reduction::kMax, maxima, i, x);
+      exponentiate(y, x, maxima, sums, i);
       // The sum is at least 1, so its reciprocal is safe, and multiplying by that is much faster.
-      with_element(op::kDiv, rows.spare(), one, sums, i);
-      with_element(op::kMul, y, y, rows.spare(), 0);
+      invert_element(inverse, sums, i);
+      with_element(op::kMul, y, y, inverse, 0);
       if (logarithm) {
         unary(op::kLn, y, y);
         with_scalar(op::kMuls, y, y, std::numbers::log10e);  // the manual's base is 10
@@ -159,7 +158,7 @@ void flash_rows(Rows& rows, const FlashOperands& operands, const PerRow& piece_m
     const Tile decay = space[2].first(group.count);
     const Tile carried = space[3].first(group.count);
     for (uint64_t i = 0; i < group.count; ++i)
-      rows.reduce(Reduction::kMax, maxima, i, rows.load(operands.src, group.first + i, staging));
+      reduce_row(Reduction::kMax, maxima, i, rows.load(operands.src, group.first + i, staging));
     if (update) {
       rows.load(decay, operands.in_max, group.first);
       rows.store(piece_max, group.first, maxima);
@@ -167,7 +166,7 @@ void flash_rows(Rows& rows, const FlashOperands& operands, const PerRow& piece_m
     }
     for (uint64_t i = 0; i < group.count; ++i) {
       const Tile y = rows.target(operands.dst, group.first + i, staging);
-      exponentiate(rows, y, rows.load(operands.src, group.first + i, staging), maxima, sums, i);
+      exponentiate(y, rows.load(operands.src, group.first + i, staging), maxima, sums, i);
       if (!divides) rows.store(operands.dst, group.first + i, y);
     }
     if (update) binary(op::kAdd, sums, sums, carried);
@@ -202,15 +201,15 @@ void sum_blocks(const Tile& sums, const Tile& values) {
 
 // Moves each eighth of the row by its own mean's distance from the row's, times `gain`, and leaves
 // the row's mean in `mean`. Past 512 columns, the manual's sums are not those of the eighths.
-void shift_segments(const Rows& rows, const Tile& x, const Tile& mean, const Tile& partial,
-                    const Tile& shifts, float gain) {
+void shift_segments(const Tile& x, const Tile& mean, const Tile& partial, const Tile& shifts,
+                    float gain) {
   const uint64_t length = x.count / kSegments;
   sum_blocks(partial, x.first(kSegments * kRepeatFloats));
   for (uint64_t first = kSegments * kRepeatFloats; first < x.count; first += kRepeatFloats)
     binary(op::kAdd, partial, partial, x.slice(first, kRepeatFloats));
   sum_blocks(shifts, partial);
   with_scalar(op::kMuls, shifts, shifts, 1.0 / static_cast<double>(length));
-  rows.reduce(Reduction::kSum, mean, 0, shifts);
+  reduce_row(Reduction::kSum, mean, 0, shifts);
   with_scalar(op::kMuls, mean, mean, 1.0 / kSegments);
   with_element(op::kSub, shifts, shifts, mean, 0);
   with_scalar(op::kMuls, shifts, shifts, gain);
@@ -231,8 +230,8 @@ void shifted_flash_rows(Rows& rows, const FlashOperands& operands, const PerRow&
   const Tile max = take(), sum = take(), decay = take(), carried = take();
   for (uint64_t row = 0; row < rows.layout().rows; ++row) {
     const Tile x = rows.load(operands.src, row, staging);
-    shift_segments(rows, x, piece_mean, partial, shifts, gain);
-    rows.reduce(Reduction::kMax, max, 0, x);
+    shift_segments(x, piece_mean, partial, shifts, gain);
+    reduce_row(Reduction::kMax, max, 0, x);
     if (in_means.given()) {
       rows.load(old_shift, in_means, row);
       with_scalar(op::kMuls, mean, old_shift, params.loopCnt - 1);
@@ -247,10 +246,10 @@ void shifted_flash_rows(Rows& rows, const FlashOperands& operands, const PerRow&
       binary(op::kAdd, decay, decay, old_shift);
       carry_sum(rows, operands, row, max, decay, carried);
       binary(op::kSub, shift, max, shift);
-      exponentiate(rows, x, x, shift, sum, 0);
+      exponentiate(x, x, shift, sum, 0);
       binary(op::kAdd, sum, sum, carried);
     } else {
-      exponentiate(rows, x, x, max, sum, 0);
+      exponentiate(x, x, max, sum, 0);
     }
     rows.store(operands.dst, row, x);
     rows.store(operands.exp_max, row, decay);
@@ -271,7 +270,7 @@ void softmax_grad_rows(Rows& rows, const Tile& dst, const PerRow& front, const T
       const uint64_t row = group.first + i;
       const Tile x = rows.load(src, row, staging);
       binary(op::kMul, work, rows.load(grad, row, work), x);
-      reduce(Reduction::kSum, sums.slice(i, 1), work, work);
+      reduce_row(Reduction::kSum, sums, i, work);
       if (front.given()) continue;
       with_element(op::kSub, work, rows.load(grad, row, work), sums, i);
       const Tile y = rows.target(dst, row, work);

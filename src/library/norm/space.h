@@ -29,21 +29,19 @@ struct RowSpace {
   uint64_t rows = 0;          // of floats
   uint64_t staging_rows = 0;  // more, if the operands are not plain rows of floats
   uint64_t statistics = 0;    // of kGroupRows floats each
-  bool keeps_reduced_rows = false;
-  bool takes_nz = false;  // the host cannot tell, so it must allow for staging
+  bool takes_nz = false;      // the host cannot tell, so it must allow for staging
 
   constexpr uint64_t bytes(uint64_t columns, bool staged) const {
     return (rows + (staged ? staging_rows : 0)) * padded_bytes(DType::kFloat, columns) +
-           statistics * bytes_of(DType::kFloat, kGroupRows) + kBlockBytes +
-           (keeps_reduced_rows ? reduce_work_bytes(DType::kFloat, columns) : 0);
+           statistics * bytes_of(DType::kFloat, kGroupRows) + kBlockBytes;
   }
 };
 
 // SoftMax and SimpleSoftMax share their host call.
-inline constexpr RowSpace kSoftmaxSpace{0, 1, 3, true, true};
-inline constexpr RowSpace kFlashSpace{0, 1, 4, true, true};
-inline constexpr RowSpace kShiftedFlashSpace{0, 1, 9, true};
-inline constexpr RowSpace kSoftmaxGradSpace{1, 1, 1, false, true};
+inline constexpr RowSpace kSoftmaxSpace{0, 1, 2, true};
+inline constexpr RowSpace kFlashSpace{0, 1, 4, true};
+inline constexpr RowSpace kShiftedFlashSpace{0, 1, 9};
+inline constexpr RowSpace kSoftmaxGradSpace{1, 1, 1, true};
 inline constexpr RowSpace kLayerNormSpace{1, 1, 3};
 inline constexpr RowSpace kDeepNormSpace{2, 0, 3};
 inline constexpr RowSpace kNormalizeSpace{0, 2, 2};
