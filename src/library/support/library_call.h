@@ -46,7 +46,10 @@ class LibraryCall : public Call {
   const char* name_of_tile(const Tile& tile, const char* other_than) const;
 
   OuterCallScope scope_;
-  std::array<Named, kMaxNamed> named_;
+  // In a union so that it is not cleared at every call.
+  union {
+    std::array<Named, kMaxNamed> named_;
+  };
   size_t named_count_ = 0;
 };
 
