@@ -229,9 +229,11 @@ void Rows::store(const Tile& matrix, uint64_t row, const Tile& values) const {
     clear_from(values.first(layout_.stride), layout_.columns);
     return move_nz_row(layout_, matrix, row, values, false);
   }
-  const Tile stored = matrix.slice(row * layout_.stride, layout_.stride);
-  convert(stored.first(layout_.columns), values);
-  if (layout_.columns != layout_.stride) clear_from(stored, layout_.columns);
+  const uint64_t first = row * layout_.stride;
+  if (values.ref.address != matrix.ref.address + bytes_of(matrix.dtype, first))
+    convert(matrix.slice(first, layout_.columns), values);
+  if (layout_.columns != layout_.stride)
+    clear_from(matrix.slice(first, layout_.stride), layout_.columns);
 }
 
 void Rows::load(const Tile& values, const PerRow& from, uint64_t first_row) const {

@@ -80,7 +80,7 @@ class Rows {
   // Has no memory if the operands need no staging.
   Tile take_staging() { return staged_ ? take_row() : Tile{{}, DType::kFloat, layout_.columns}; }
   Tile take_statistics(uint64_t count = kGroupRows) { return scratch_.take(DType::kFloat, count); }
-  // One float, which loading and storing statistics spoil.
+  // The first float of a block, which loading and storing statistics spoil.
   Tile spare() const { return {spare_.ref, DType::kFloat, 1}; }
 
   // A row as floats: in the matrix itself if it is that already, or else in `staging`.
