@@ -19,7 +19,7 @@ KERNEL_CASES = {
     "softmax": ("softmax", []),
     "softmax-api": ("softmax", ["-DHIGH_LEVEL"]),
 }
-CASES = [*KERNEL_CASES, "edit"]
+CASES = [*KERNEL_CASES, "matmul-api", "edit"]
 
 EMPTY_MAIN = "#include <algorithm>\n#include <iostream>\n#include <vector>\nint main() {}\n"
 
@@ -63,6 +63,26 @@ def measure_kernel(case: str, folder: Path) -> str:
     )
 
 
+def measure_matmul_api(folder: Path) -> str:
+    """The high-level Matmul over the same product in basic calls, on one thread."""
+    basic, high_level = folder / "matmul", folder / "matmul-api"
+    run(["ascsim", "cc", HERE / "matmul.asc", "-o", basic])
+    run(["ascsim", "cc", HERE / "matmul.asc", "-DHIGH_LEVEL", "-o", high_level])
+    rounds = [
+        [
+            reported_seconds([program], ASCSIM_THREADS="1", ASCSIM_CHECK=check)
+            for check in ("off", "on")
+            for program in (basic, high_level)
+        ]
+        for _ in range(ROUNDS)
+    ]
+    plain, unchecked, plain_checked, checked = map(min, zip(*rounds, strict=True))
+    return (
+        f"unchecked {unchecked / plain:5.2f}   checked {checked / plain_checked:5.2f}   "
+        f"(basic calls {plain * 1e3:.2f} ms and {plain_checked * 1e3:.2f} ms)"
+    )
+
+
 def measure_edit(folder: Path) -> str:
     """From an edit of the add example to its result, over g++ building an empty main."""
     example = (HERE.parent / "examples/add.asc").read_text()
@@ -89,7 +109,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for case in cases:
-            figures = measure_edit(folder) if case == "edit" else measure_kernel(case, folder)
+            measure = {"edit": measure_edit, "matmul-api": measure_matmul_api}.get(case)
+            figures = measure(folder) if measure else measure_kernel(case, folder)
             print(f"{case:13}{figures}", flush=True)
 
 
