@@ -42,6 +42,14 @@ StridedRange bytes_disturbed(const LoggedAccess& access, StridedRange range) {
           range.stride_bytes, range.count};
 }
 
+// The reader knows the first of `writes`, and the others stored the same bytes again.
+bool only_repeats_known_write(std::span<const LoggedAccess> writes, const LoggedAccess& reader) {
+  if (reader.traits.writes || writes[0].traits.cached) return false;
+  return writes[0].last_epoch() <= known_in_memory(reader, writes[0]) &&
+         std::ranges::none_of(writes.subspan(1),
+                              [](const LoggedAccess& write) { return write.traits.changed; });
+}
+
 }  // namespace
 
 std::string name_of_core(CoreId core, bool mixed) {
@@ -93,17 +101,18 @@ void CoreRaces::compare(const Allocation& allocation, Series a, Series b) {
   if (!first_overlap(bytes_disturbed(a[0], *a[0].after(0)), bytes_disturbed(b[0], *b[0].after(0))))
     return;
   if (a.size() < b.size()) std::swap(a, b);
+  const bool harmless = only_repeats_known_write(a, b[0]) || only_repeats_known_write(b, a[0]);
   for (const LoggedAccess& access : b) {
     auto unknown = std::ranges::partition_point(a, [&](const LoggedAccess& other) {
       return other.last_epoch() <= known_in_memory(access, other);
     });
     for (int tries = 0; tries < 2 && unknown != a.end(); ++tries)
-      compare(allocation, *unknown++, access);
+      compare(allocation, *unknown++, access, harmless);
   }
 }
 
-void CoreRaces::compare(const Allocation& allocation, const LoggedAccess& a,
-                        const LoggedAccess& b) {
+void CoreRaces::compare(const Allocation& allocation, const LoggedAccess& a, const LoggedAccess& b,
+                        bool harmless) {
   const std::optional<StridedRange> of_a = a.after(known_in_memory(b, a));
   const std::optional<StridedRange> of_b = b.after(known_in_memory(a, b));
   if (!of_a || !of_b) return;
@@ -111,6 +120,10 @@ void CoreRaces::compare(const Allocation& allocation, const LoggedAccess& a,
   if (const std::optional<StridedRange> shared = first_overlap(*of_a, *of_b)) {
     if (both_write && !a.traits.changed && !b.traits.changed)
       return add(Verdict::kEqualBytes, allocation, a, b, *shared);
+    if (harmless) {
+      return a.traits.writes ? add(Verdict::kEqualBytes, allocation, a, b, *shared)
+                             : add(Verdict::kEqualBytes, allocation, b, a, *shared);
+    }
     if (a.traits.cached && !a.after(known_to(b, a)[Pipe::kS]))
       return add(Verdict::kNotWrittenBack, allocation, a, b, *shared);
     if (b.traits.cached && !b.after(known_to(a, b)[Pipe::kS]))
@@ -189,7 +202,7 @@ Finding CoreRaces::describe(Verdict verdict, const Example& example) const {
     case Verdict::kEqualBytes:
       finding.severity = Severity::kWarning;
       finding.message =
-          fmt::format("{} writes {} while {} may be writing them", second.api, range, first_core);
+          fmt::format("{} {} {} while {} may be writing them", second.api, verb, range, first_core);
       advice = "it did no harm here: the bytes were equal";
       break;
     case Verdict::kNotWrittenBack:

@@ -36,7 +36,8 @@ class CoreRaces {
   };
 
   void compare(const Allocation& allocation, Series a, Series b);
-  void compare(const Allocation& allocation, const LoggedAccess& a, const LoggedAccess& b);
+  void compare(const Allocation& allocation, const LoggedAccess& a, const LoggedAccess& b,
+               bool harmless);
   void add(Verdict verdict, const Allocation& allocation, const LoggedAccess& a,
            const LoggedAccess& b, StridedRange bytes);
   Finding describe(Verdict verdict, const Example& example) const;
