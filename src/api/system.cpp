@@ -9,6 +9,7 @@
 #include "ascsim/abi/buffers.h"
 #include "ascsim/abi/debug.h"
 #include "isa/buffers.h"
+#include "machine/global_memory.h"
 
 namespace ascsim {
 namespace {
@@ -19,6 +20,22 @@ struct SystemState {
 };
 
 constexpr Range kFillSizeRange{"size", "elements", {0, int64_t{1} << 48}};
+
+// The vendor's split-K sample clears C from a kernel with no vector core, and works because fresh
+// GM is zero. This warning stands for the errors that using those zeros would bring.
+void pass_over_fill(Core& core, Op op, const TensorRef& tensor, uint64_t zeroed_bytes, Site site) {
+  if (!core.checking()) return;
+  const auto allocation = global_memory().find(tensor.address);
+  if (allocation != nullptr && allocation->written != nullptr)
+    allocation->written->mark_written(tensor.address - allocation->address, zeroed_bytes);
+  if (core.findings().count_repeat(Kind::kBadParameter, Severity::kWarning, site)) return;
+  core.report({.kind = Kind::kBadParameter,
+               .severity = Severity::kWarning,
+               .site = site,
+               .message = std::string(row_of(op).name) +
+                          " does nothing on a cube core, so GM keeps whatever it held; clear it "
+                          "with aclrtMemset, or from a vector core"});
+}
 
 }  // namespace
 
@@ -65,6 +82,11 @@ uint8_t*& system_workspace() {
 // The chip goes through UB; one store on MTE3 stands for that.
 void fill_global(Op op, const TensorRef& tensor, DType dtype, uint64_t count_elements,
                  uint64_t value_bits) {
+  Core& core = current_core(row_of(op).name, ASCSIM_CALL_SITE);
+  if (core.identity().kind == CoreKind::kCube && !core.is_mixed_kernel()) {
+    const uint64_t zeroed_bytes = value_bits == 0 ? bytes_of(dtype, count_elements) : 0;
+    return pass_over_fill(core, op, tensor, zeroed_bytes, ASCSIM_CALL_SITE);
+  }
   Call call(op, ASCSIM_CALL_SITE);
   if (call.skipped() || count_elements == 0) return;
   call.set_dtype(dtype);
