@@ -107,6 +107,34 @@ TEST_F(MatmulMembers, AnAsynchronousResultIsReadOnlyAfterItsWait) {
   EXPECT_TRUE(has_error(run(false, true), Kind::kDeadlock, "waitIterateAll"));
 }
 
+TEST_F(MatmulMembers, OneWorkspaceForBothCoresIsHarmlessOnlyWithEqualResults) {
+  const auto run = [&](bool equal) {
+    return simulate(kOneToTwo, [&] {
+      ToGm mm;
+      REGIST_MATMUL_OBJ(nullptr, nullptr, mm, &tiling);
+      set_inputs(mm);
+      if (!equal && mm.GetSubBlockIdx() == 1) mm.SetTensorA(global_of(b_gm));
+      mm.IterateAll(global_of(spare_gm));
+      AscendC::DataCopy(LocalTensor<float>(TPosition::VECIN, 0, 8), global_of(spare_gm), 8);
+    });
+  };
+  EXPECT_TRUE(has_warning(run(true), Kind::kCoreRace, "the bytes were equal"));
+  EXPECT_TRUE(has_error(run(false), Kind::kCoreRace, "IterateAll"));
+}
+
+TEST_F(MatmulMembers, FillCannotClearCFromACubeCore) {
+  const auto kernel = [&] { AscendC::Fill(global_of(c_gm), kArea, 1.0F); };
+  EXPECT_TRUE(has_warning(simulate(kCubeOnly, kernel), Kind::kBadParameter, "does nothing"));
+  EXPECT_EQ(c_gm.values(), scaled(0));
+}
+
+TEST(ConvertFromBytes, MakesAConstantTiling) {
+  static constexpr uint8_t kBytes[sizeof(TCubeTiling)] = {2, 0, 0, 0, 1, 1};
+  constexpr auto kTiling = convert_from_bytes<TCubeTiling>(kBytes);
+  EXPECT_EQ(kTiling.usedCoreNum, 2);
+  EXPECT_EQ(kTiling.M, 257);
+}
+
 TEST_F(MatmulMembers, TakesAFromUbAndBFromEachCoresOwnL1) {
   const DeviceArray<half> b_nz(as<half>(in_nz(b, 16)));
   const DeviceArray<half> zeros{std::vector<half>(kArea, 0)};
