@@ -40,5 +40,5 @@
   GET_TILING_DATA_WITH_STRUCT(StructOfRegisterTilingDefault, name, tiling)
 
 // These tell the vendor's framework how large a tiling can be. A launch here passes its own bytes.
-#define REGISTER_TILING_FOR_TILINGKEY(expression, Struct) static_assert(sizeof(Struct) > 0)
+#define REGISTER_TILING_FOR_TILINGKEY(expression, Struct) static_assert(alignof(Struct) != 0)
 #define REGISTER_NONE_TILING static_assert(true)

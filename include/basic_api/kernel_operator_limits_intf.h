@@ -15,10 +15,9 @@ namespace AscendC {
 #define ASCSIM_LIMIT(Name, for_integers, half_bits, bfloat16_bits, value)                     \
   static constexpr T Name() {                                                                 \
     static_assert((for_integers) || !std::is_integral_v<T>, "an integer type has no " #Name); \
-    if constexpr (std::is_same_v<T, half>) {                                                  \
-      return T::from_bits(half_bits);                                                         \
-    } else if constexpr (std::is_same_v<T, bfloat16_t>) {                                     \
-      return T::from_bits(bfloat16_bits);                                                     \
+    if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) {                 \
+      constexpr uint16_t kBits[] = {bfloat16_bits, half_bits};                                \
+      return T::from_bits(kBits[std::is_same_v<T, half>]);                                    \
     } else {                                                                                  \
       static_assert(std::is_arithmetic_v<T>, "NumericLimits does not take this type");        \
       return value;                                                                           \

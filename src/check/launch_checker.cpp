@@ -52,7 +52,8 @@ void LaunchChecker::add_polling_site(Site site) {
   }
 }
 
-void LaunchChecker::collect(std::vector<AllocationLog> logs, std::deque<OtherCores> history) {
+void LaunchChecker::collect(const std::vector<AllocationLog>& logs,
+                            std::deque<OtherCores> history) {
   const std::lock_guard lock(mutex_);
   for (const AllocationLog& log : logs) {
     std::vector<LoggedAccess>& all = accesses_[log.allocation];

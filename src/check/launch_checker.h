@@ -35,7 +35,7 @@ class LaunchChecker {
   }
 
   // As a core ends. Its entries point into `history`.
-  void collect(std::vector<AllocationLog> logs, std::deque<OtherCores> history);
+  void collect(const std::vector<AllocationLog>& logs, std::deque<OtherCores> history);
   // Once every core has: adds the races among blocks up to `last_block`, drops the findings that
   // only follow from others, and returns all that the launch touched.
   std::vector<GlobalFootprint> finish(int64_t last_block, Findings& findings);

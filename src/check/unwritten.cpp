@@ -82,9 +82,11 @@ std::byte* UnwrittenData::load_states(const Instruction& instruction, size_t ind
   };
   if (operand.memory == Memory::kGm) {
     const Extent extent = extent_of(instruction, operand);
-    std::vector<std::byte>& buffer = global_states_[index];
-    buffer.resize(std::max<size_t>(buffer.size(), extent.end - extent.begin));
-    std::byte* states = buffer.data() - extent.begin;
+    Scratch& scratch = global_states_[index];
+    if (const size_t size = extent.end - extent.begin; size > scratch.size) {
+      scratch = {std::make_unique_for_overwrite<std::byte[]>(size), size};
+    }
+    std::byte* states = scratch.bytes.get() - extent.begin;
     const bool tracked =
         reads(operand.access) && allocation != nullptr && allocation->written != nullptr;
     for_each_run(instruction, operand, [&](const std::byte* address, uint64_t size_bytes) {

@@ -50,7 +50,13 @@ class UnwrittenData {
   void report(Severity severity, const Instruction& instruction, ByteState state, const char* what);
 
   CheckContext& context_;
-  std::array<std::vector<std::byte>, kMaxOperands> global_states_;
+  // The states of an operand in GM. A strided one may span gigabytes, so these are never cleared:
+  // only the pages under its runs are touched.
+  struct Scratch {
+    std::unique_ptr<std::byte[]> bytes;
+    size_t size = 0;
+  };
+  std::array<Scratch, kMaxOperands> global_states_;
 };
 
 }  // namespace ascsim

@@ -32,8 +32,8 @@ bool open_pages(std::byte* address, uint64_t size_bytes) {
 }
 
 void close_pages(std::byte* address, uint64_t size_bytes) {
-  mmap(address, round_up_to_pages(size_bytes), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED,
-       -1, 0);
+  madvise(address, round_up_to_pages(size_bytes), MADV_DONTNEED);
+  mprotect(address, round_up_to_pages(size_bytes), PROT_NONE);
 }
 
 void release_pages(std::byte* address, uint64_t size_bytes) {

@@ -136,7 +136,7 @@ TEST(Cache, EvictsTheLeastRecentlyUsedAndNothingElse) {
   const Cache cache(folder.path(), 2500);
   write_file(folder.path() / "not ours", "");
   const auto add = [&](const char* key, int age_hours) {
-    const fs::path entry = cache.obtain({key}, [](const fs::path& fresh) {
+    fs::path entry = cache.obtain({key}, [](const fs::path& fresh) {
       write_file(fresh / "result", std::string(1000, 'x'));
       return Words{};
     });

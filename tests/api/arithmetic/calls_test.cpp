@@ -148,7 +148,7 @@ TEST(ArithmeticCalls, AndOfInt32CountsHalfWordsOn2201) {
     const auto x = local_with<int32_t>({0x70007, 0x70007}, 32);
     And(z, x, x, 2);
     EXPECT_EQ(values_of(z), (std::vector<int32_t>{0x70007, 0}));
-    z = x | x;
+    z = z | x;
     EXPECT_EQ(values_of(z), values_of(x));
   });
   EXPECT_TRUE(has_warning(result, Kind::kBadParameter, "16-bit lanes"));
