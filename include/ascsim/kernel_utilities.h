@@ -62,3 +62,11 @@ constexpr auto max(T a, U b, None... /*none*/)
 }  // namespace ascsim::bare
 
 using namespace ascsim::bare;
+
+// Branch hints. They are functions, so that a program may still define them as macros.
+#ifndef likely
+constexpr bool likely(bool condition) { return condition; }
+#endif
+#ifndef unlikely
+constexpr bool unlikely(bool condition) { return condition; }
+#endif
