@@ -45,6 +45,7 @@ struct Command {
 extern const Command kApiCommand;
 extern const Command kCcCommand;
 extern const Command kEnvCommand;
+extern const Command kConvertCommand;
 extern const Command kRunCommand;
 // Reached only by the name of the program.
 extern const Command kNpuSmiCommand;

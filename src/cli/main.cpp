@@ -11,7 +11,8 @@
 namespace ascsim::cli {
 namespace {
 
-const Command* const kCommands[] = {&kRunCommand, &kCcCommand, &kEnvCommand, &kApiCommand};
+const Command* const kCommands[] = {&kRunCommand, &kCcCommand, &kEnvCommand, &kApiCommand,
+                                    &kConvertCommand};
 
 void declare_command(const Command& command, CLI::App& app) {
   CLI::App* subcommand = app.add_subcommand(command.name, command.summary);

@@ -10,8 +10,8 @@ namespace ascsim::tensor {
 enum class FileKind : uint8_t { kNpy, kDumpText, kRaw };
 
 struct ReadOptions {
-  // Needed for a raw file, and for a .npy file of a type that NumPy cannot name. It replaces the
-  // type of a .npy file only if that has no name; other files know their own.
+  // Needed for a raw file, and for a .npy file of a type that NumPy cannot name. With it, a flat
+  // .npy file of uint8 is read as raw bytes. Other files know their own.
   std::optional<DType> dtype;
   // For a raw file, which is otherwise flat. Other files know their own.
   std::optional<Shape> shape;

@@ -32,7 +32,7 @@ constexpr bool is_blocked(Format format) { return format >= Format::kNc1hwc0; }
 struct Layout {
   Format format = Format::kNd;
   uint32_t c0 = 0;      // 0 is the usual one: the elements in 32 bytes, or 16 with groups
-  uint32_t groups = 1;  // of a convolution, for FRACTAL_Z and FRACTAL_Z_3D
+  uint32_t groups = 1;  // of a convolution, for FRACTAL_Z
 };
 
 // Takes any case, short names such as NZ and 5HD, and names that fix C0, such as NC1HWC0_C04.
@@ -53,6 +53,9 @@ struct Conversion {
   // shape, or for a blocked input the shape that keeps its padding.
   Shape shape = {};
 };
+
+// The shape in which `conversion.from` stores `conversion.shape`. Throws BadInput.
+Shape input_shape(const Conversion& conversion, DType dtype);
 
 // The shape of the result for an input of this shape and type. The input may have any shape with
 // the right number of elements if `conversion.shape` is given. Throws BadInput.
