@@ -25,7 +25,7 @@ link_map* module_holding(const void* address) {
 }
 
 std::filesystem::path path_of_module(link_map* map) {
-  const std::filesystem::path name = map->l_name;
+  std::filesystem::path name = map->l_name;
   if (name.empty()) return "/proc/self/exe";
   // The program may have changed its working directory since it loaded the library.
   char origin[PATH_MAX];

@@ -134,6 +134,9 @@ Words ascend_diagnostic_flags(const Toolchain& toolchain, const CommandLine& lin
   if (toolchain.is_clang) {
     // `#pragma unroll` asks more of the optimiser than it may do.
     append(flags, {"-Wno-pass-failed", "-Wno-unused-command-line-argument"});
+    // Kernels call `ReduceSum<float>(...)` with no namespace, which C++17 allows only as an
+    // extension.
+    append(flags, {"-Wno-c++20-extensions"});
   }
   return flags;
 }

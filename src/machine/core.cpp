@@ -166,6 +166,7 @@ void Core::finish() {
 }
 
 void Core::retire() {
+  fiber_.discard();
   if (checking()) checker_->retire();
   pipes_.clear();
   exit_actions_.clear();

@@ -88,8 +88,9 @@ const Allocation* Core::locate(const Instruction& instruction, const Operand& op
 
 const Allocation* Core::find_allocation(const Instruction& instruction, const Operand& operand,
                                         Extent extent) {
-  const std::byte* begin = operand.address + extent.begin;
-  const std::byte* end = operand.address + extent.end;
+  const auto address = reinterpret_cast<uintptr_t>(operand.address);
+  const auto* begin = reinterpret_cast<const std::byte*>(address + extent.begin);
+  const auto* end = reinterpret_cast<const std::byte*>(address + extent.end);
   std::shared_ptr<const Allocation> allocation = global_memory().find(operand.address);
   if (allocation == nullptr) {
     if (fiber_.stack_holds(begin) && fiber_.stack_holds(end - 1)) return nullptr;

@@ -2,7 +2,9 @@
 
 #include <boost/context/detail/fcontext.hpp>
 #include <cstdlib>
+#include <mutex>
 #include <new>
+#include <vector>
 
 #include "machine/pages.h"
 
@@ -42,6 +44,7 @@ struct FiberEntry {
     Fiber& fiber = *static_cast<Fiber*>(from.data);
     fiber.arrive(from.fctx, nullptr);
     fiber.body_(fiber.body_context_);
+    fiber.returned_ = true;
     fiber.leave();
   }
 };
@@ -55,12 +58,25 @@ Fiber::~Fiber() { release_pages(mapping_, kStackGuardBytes + kStackBytes); }
 
 void Fiber::start(void (*body)(void*), void* context) {
   std::byte* bottom = mapping_ + kStackGuardBytes;
-  if (!finished_ && __asan_unpoison_memory_region != nullptr)
-    __asan_unpoison_memory_region(bottom, kStackBytes);
   body_ = body;
   body_context_ = context;
-  finished_ = false;
+  returned_ = false;
   context_ = fcontext::make_fcontext(bottom + kStackBytes, kStackBytes, FiberEntry::run);
+}
+
+// AddressSanitizer would trip over the marks of the dropped frames, and call what they own a leak.
+void Fiber::discard() {
+  if (__asan_unpoison_memory_region == nullptr) return;
+  constexpr size_t kFramesBeforeSignalBytes = 256U << 10;
+  const std::byte* top = mapping_ + kStackGuardBytes + kStackBytes;
+  const std::byte* lowest =
+      stack_holds(context_) ? static_cast<std::byte*>(context_) : top - kFramesBeforeSignalBytes;
+  __asan_unpoison_memory_region(lowest, top - lowest);
+  if (returned_) return;
+  static auto& dropped = *new std::vector<std::vector<std::byte>>;
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  dropped.emplace_back(lowest, top);
 }
 
 void Fiber::resume() {
@@ -83,7 +99,6 @@ void Fiber::suspend() {
 }
 
 void Fiber::leave() {
-  finished_ = true;
   start_switch(nullptr, caller_stack_, caller_stack_bytes_);
   fcontext::jump_fcontext(caller_, nullptr);
   std::abort();

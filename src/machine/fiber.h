@@ -20,7 +20,9 @@ class Fiber {
   void suspend();
   [[noreturn]] void leave();
 
-  bool finished() const { return finished_; }
+  // Call it between the last resume and the next start.
+  void discard();
+
   bool stack_holds(const void* address) const;
   bool guard_holds(const void* address) const;
 
@@ -35,7 +37,7 @@ class Fiber {
   size_t caller_stack_bytes_ = 0;
   void (*body_)(void*) = nullptr;
   void* body_context_ = nullptr;
-  bool finished_ = true;
+  bool returned_ = false;  // from the body
 };
 
 }  // namespace ascsim
