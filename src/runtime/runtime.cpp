@@ -56,9 +56,20 @@ Runtime& process_runtime() {
   return runtime;
 }
 
+// On the heap, as dlopen has room for only a few hundred bytes of this library's thread-locals.
+// Unlike a thread_local with a destructor, it is still there for the program's exit handlers.
 ThreadState& thread_state() {
-  thread_local ThreadState state;
-  return state;
+  static const pthread_key_t key = [] {
+    pthread_key_t created{};
+    pthread_key_create(&created, [](void* state) { delete static_cast<ThreadState*>(state); });
+    return created;
+  }();
+  auto* state = static_cast<ThreadState*>(pthread_getspecific(key));
+  if (state == nullptr) {
+    state = new ThreadState;
+    pthread_setspecific(key, state);
+  }
+  return *state;
 }
 
 const Chip& current_chip() {
