@@ -21,6 +21,7 @@ constexpr Option kRunOptions[] = {
     {"--report", "FILE", "Also write the findings here, as JSON or .sarif", "ASCSIM_REPORT"},
     {"--suppress", "RULES", "Findings to leave out: KIND:FILE:LINE,... or a file",
      "ASCSIM_SUPPRESS"},
+    {"--dump", "DIR", "Save each launch's buffers and DumpTensor calls as .npy", "ASCSIM_DUMP"},
 };
 
 // Every process of the command adds to one report, from whichever directory it runs in.
@@ -37,9 +38,20 @@ void share_report_settings(const RunOptions& options) {
   setenv("ASCSIM_REPORT_APPEND", "on", 1);
 }
 
+// Made now, so that a bad name stops the run, and absolute, as the program may change directory.
+void prepare_dump_folder() {
+  const driver::fs::path folder = driver::environment_value("ASCSIM_DUMP");
+  if (folder.empty()) return;
+  std::error_code error;
+  driver::fs::create_directories(folder, error);
+  if (error) throw driver::Failure("cannot make " + folder.string() + ": " + error.message());
+  setenv("ASCSIM_DUMP", driver::fs::absolute(folder).c_str(), 1);
+}
+
 int run_program(const Arguments& arguments) {
   const RunOptions options = options_from_environment();
   share_report_settings(options);
+  prepare_dump_folder();
   for (const auto& [name, value] : driver::toolkit_environment()) {
     setenv(name.c_str(), value.c_str(), 1);
   }

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "machine/launch_dump.h"
 #include "machine/options.h"
 #include "machine/pages.h"
 
@@ -50,6 +51,7 @@ std::byte* GlobalMemory::allocate(uint64_t size_bytes, Allocation::Origin origin
 
   allocation->written_in_launch = std::make_unique<WrittenBits>(size_bytes);
 
+  LaunchDump::name_buffer(address, on_device);
   const std::lock_guard lock(mutex_);
   if (on_device) device_bytes_ += size_bytes;
   allocations_[address] = std::move(allocation);
@@ -57,6 +59,7 @@ std::byte* GlobalMemory::allocate(uint64_t size_bytes, Allocation::Origin origin
 }
 
 void GlobalMemory::borrow(std::byte* address, uint64_t size_bytes, Site site) {
+  LaunchDump::name_buffer(address, false);
   const std::lock_guard lock(mutex_);
   allocations_[address] = std::make_shared<Allocation>(
       Allocation{address, size_bytes, size_bytes, Allocation::Origin::kBorrowed, site, nullptr,
@@ -64,6 +67,7 @@ void GlobalMemory::borrow(std::byte* address, uint64_t size_bytes, Site site) {
 }
 
 bool GlobalMemory::release(std::byte* address, Site site) {
+  LaunchDump::forget_buffer(address);
   const std::lock_guard lock(mutex_);
   const auto found = allocations_.find(address);
   if (found == allocations_.end() || found->second->freed) return false;

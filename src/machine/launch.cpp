@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "machine/fault_handler.h"
+#include "machine/launch_dump.h"
 
 namespace ascsim {
 namespace {
@@ -28,7 +29,11 @@ class DefaultFloatEnvironment {
 }  // namespace
 
 LaunchResult run_kernel(const KernelLaunch& kernel, const Chip& chip, const RunOptions& options) {
-  return Launch(kernel, chip, options).run();
+  Launch launch(kernel, chip, options);
+  const std::unique_ptr<LaunchDump> dump = LaunchDump::open(launch);
+  LaunchResult result = launch.run();
+  if (dump != nullptr) dump->save_buffers(result.touched);
+  return result;
 }
 
 Launch::Launch(const KernelLaunch& kernel, const Chip& chip, const RunOptions& options)

@@ -7,6 +7,7 @@
 #include "api/call.h"
 #include "ascsim/abi/debug.h"
 #include "machine/block.h"
+#include "machine/launch_dump.h"
 #include "numeric/convert.h"
 
 namespace ascsim {
@@ -90,6 +91,15 @@ std::string shaped_dump(const DumpedValues& values, const ShapeInfo& shape) {
   return text.append(shape.shapeDim, ']') + "\n";
 }
 
+// Flat unless the shape has just that many elements.
+tensor::Shape saved_dump_shape(const ShapeInfo* shape, uint32_t count_elements) {
+  if (shape == nullptr || shape->shapeDim == 0 || count_elements == 0 ||
+      dump_cell_count(*shape) != count_elements) {
+    return {count_elements};
+  }
+  return {shape->shape, shape->shape + shape->shapeDim};
+}
+
 void dump(Call& call, const TensorRef& tensor, DType dtype, uint32_t tag, uint32_t count_elements,
           const ShapeInfo* shape) {
   Core& core = call.core();
@@ -121,6 +131,10 @@ void dump(Call& call, const TensorRef& tensor, DType dtype, uint32_t tag, uint32
                   address, dump_type_name(dtype), dump_place_name(tensor.memory), count_elements));
   core.print(shape != nullptr && shape->shapeDim != 0 ? shaped_dump(values, *shape)
                                                       : flat_dump(values));
+  if (LaunchDump* files = LaunchDump::of(core.launch())) {
+    files->save_tensor(core.identity(), tag, dtype, saved_dump_shape(shape, count_elements),
+                       values.bytes);
+  }
 }
 
 }  // namespace
