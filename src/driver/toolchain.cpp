@@ -85,6 +85,7 @@ std::vector<std::pair<std::string, std::string>> toolkit_environment() {
       {"CMAKE_PREFIX_PATH", with_folders_first("CMAKE_PREFIX_PATH", {home / "lib64/cmake", home})},
       {"LD_LIBRARY_PATH", with_folders_first("LD_LIBRARY_PATH", {home / "lib64"})},
       {"LIBRARY_PATH", with_folders_first("LIBRARY_PATH", {home / "lib64"})},
+      {"PYTHONPATH", with_folders_first("PYTHONPATH", {home / "python"})},
   };
 }
 

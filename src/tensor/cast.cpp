@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <cmath>
 
 #include "tensor/names.h"
@@ -16,15 +17,21 @@ struct CastElement {
   CastLoss loss;
 };
 
-// Holds every value of every type exactly, which a double does not.
-long double exact_value(uint64_t bits, DType dtype) {
+bool is_wide_integer(DType dtype) { return dtype == DType::kInt64 || dtype == DType::kUint64; }
+
+// `Real` is double, or for 64-bit integers the far slower long double.
+template <typename Real>
+Real exact_value(uint64_t bits, DType dtype) {
+  if (dtype == DType::kFloat) return std::bit_cast<float>(static_cast<uint32_t>(bits));
+  if (dtype == DType::kDouble) return std::bit_cast<double>(bits);
   if (dtype == DType::kInt64) return static_cast<int64_t>(bits);
   if (dtype == DType::kUint64) return bits;
   return to_double(bits, dtype);
 }
 
-long double whole_value(long double value, Rounding rounding) {
-  const long double truncated = std::trunc(value);
+template <typename Real>
+Real whole_value(Real value, Rounding rounding) {
+  const Real truncated = std::trunc(value);
   switch (rounding) {
     case Rounding::kNearestEven:
       return std::nearbyint(value);
@@ -55,11 +62,15 @@ class ElementCaster {
 
   CastElement operator()(uint64_t bits) const {
     const uint64_t result = convert_bits(bits, from_, to_, rounding_, overflow_);
-    return {result, loss_between(exact_value(bits, from_), exact_value(result, to_))};
+    const bool wide = is_wide_integer(from_) || is_wide_integer(to_);
+    return {result, wide ? loss_of<long double>(bits, result) : loss_of<double>(bits, result)};
   }
 
  private:
-  CastLoss loss_between(long double before, long double after) const {
+  template <typename Real>
+  CastLoss loss_of(uint64_t bits, uint64_t result) const {
+    const Real before = exact_value<Real>(bits, from_);
+    const Real after = exact_value<Real>(result, to_);
     if (before == after) return kNoLoss;
     if (std::isnan(before)) return std::isnan(after) ? kNoLoss : kNanLost;
     if (is_floating(to_)) {
