@@ -1,8 +1,9 @@
-"""Time ascsim against plain native code on this machine. Needs `ascsim` and g++ on PATH."""
+"""Time ascsim against plain native code on this machine. Needs `ascsim`, g++ and NumPy."""
 
 import argparse
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Sequence
@@ -18,6 +19,7 @@ KERNEL_CASES = {
     "tanh": ("tanh", []),
     "softmax": ("softmax", []),
     "softmax-api": ("softmax", ["-DHIGH_LEVEL"]),
+    "matmul": ("matmul", []),
 }
 CASES = [*KERNEL_CASES, "matmul-api", "edit"]
 
@@ -32,6 +34,16 @@ def run(command: Command, **settings: str) -> str:
 
 def reported_seconds(command: Command, **settings: str) -> float:
     return float(run(command, **settings))
+
+
+def sgemm_seconds() -> float:
+    """NumPy's BLAS on one thread, left to choose its own kernel for this CPU."""
+    program = (
+        "import numpy, timeit; a = numpy.ones((1024, 1024), 'f4'); b = a.copy();"
+        "print(min(timeit.repeat(lambda: a @ b, number=1, repeat=7)))"
+    )
+    command = ["env", "-uOPENBLAS_CORETYPE", "-uOPENBLAS_L2_SIZE", sys.executable, "-c", program]
+    return reported_seconds(command, OPENBLAS_NUM_THREADS="1")
 
 
 def elapsed_seconds(command: Command) -> float:
@@ -49,7 +61,7 @@ def measure_kernel(case: str, folder: Path) -> str:
     run(["ascsim", "cc", HERE / f"{job}.asc", *flags, "-o", program])
     rounds = [
         (
-            reported_seconds([native, job]),
+            sgemm_seconds() if job == "matmul" else reported_seconds([native, job]),
             reported_seconds([program], ASCSIM_THREADS="1", ASCSIM_CHECK="off"),
             reported_seconds([program], ASCSIM_THREADS="1", ASCSIM_CHECK="on"),
             reported_seconds([program], ASCSIM_THREADS="2", ASCSIM_CHECK="on"),
