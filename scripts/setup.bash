@@ -4,7 +4,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build-release
 
 build_packages=(clang cmake g++ libboost-context-dev libcli11-dev libdw-dev libfmt-dev libhwy-dev
-                ninja-build nlohmann-json3-dev)
+                libstb-dev ninja-build nlohmann-json3-dev)
 test_packages=(libgtest-dev libmpfr-dev make python3-venv)
 
 # Elsewhere than on Debian and its kin, CMake says what is missing.

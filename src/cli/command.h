@@ -44,6 +44,7 @@ struct Command {
 
 extern const Command kApiCommand;
 extern const Command kCcCommand;
+extern const Command kCompareCommand;
 extern const Command kEnvCommand;
 extern const Command kConvertCommand;
 extern const Command kRunCommand;

@@ -11,8 +11,8 @@
 namespace ascsim::cli {
 namespace {
 
-const Command* const kCommands[] = {&kRunCommand, &kCcCommand, &kEnvCommand, &kApiCommand,
-                                    &kConvertCommand};
+const Command* const kCommands[] = {&kRunCommand, &kCcCommand,      &kEnvCommand,
+                                    &kApiCommand, &kConvertCommand, &kCompareCommand};
 
 void declare_command(const Command& command, CLI::App& app) {
   CLI::App* subcommand = app.add_subcommand(command.name, command.summary);
