@@ -42,12 +42,24 @@ def time_conversion(
     )
 
 
+def time_comparison(tensor: NDArray[Any]) -> None:
+    """One element in seven is off by its last bit, so that comparing bytes is not enough."""
+    near = tensor.copy()
+    near[::7] = np.nextafter(near[::7], near[::7] * 2)
+    assert ascsim.compare(near, tensor)
+    ours = best_ms(lambda: ascsim.compare(near, tensor))
+    numpy = best_ms(lambda: np.allclose(near, tensor, rtol=1e-3))
+    print(f"{tensor.dtype.name:8} {'compare':17} {ours:5.1f} ms, numpy.allclose {numpy:.1f} ms")
+
+
 def main() -> None:
     random = np.random.default_rng(0)
     for dtype in map(np.dtype, ("int8", "float16", "float32")):
         values = random.integers(-100, 100, SIZE_BYTES // dtype.itemsize, np.int8).astype(dtype)
         time_conversion(values.reshape(-1, 64, 128, 128), "NCHW", "NC1HWC0", numpy_nc1hwc0)
         time_conversion(values.reshape(4096, -1), "ND", "FRACTAL_NZ", numpy_nz)
+        if dtype.kind == "f":
+            time_comparison(values)
 
 
 if __name__ == "__main__":

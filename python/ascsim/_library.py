@@ -53,6 +53,7 @@ def library_path() -> Path:
 def library() -> ctypes.CDLL:
     loaded = ctypes.CDLL(str(library_path()))
     loaded.ascsim_convert.restype = ctypes.POINTER(Answer)
+    loaded.ascsim_compare.restype = ctypes.POINTER(Answer)
     loaded.ascsim_free_answer.restype = None
     return loaded
 

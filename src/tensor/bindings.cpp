@@ -3,6 +3,7 @@
 
 #include <charconv>
 
+#include "tensor/compare/compare.h"
 #include "tensor/request.h"
 
 namespace ascsim::tensor {
@@ -48,6 +49,30 @@ OptionLookup foreign_options(const char* const* options) {
   };
 }
 
+std::optional<double> foreign_tolerance(const OptionLookup& option, const char* name) {
+  const char* text = option(name);
+  if (text == nullptr) return std::nullopt;
+  double value = 0;
+  if (std::from_chars(text, text + std::strlen(text), value).ec != std::errc() || !(value >= 0)) {
+    throw BadInput(fmt::format("{} is {}; it must be a number of at least 0", name, text));
+  }
+  return value;
+}
+
+CompareOptions foreign_compare_options(const OptionLookup& option) {
+  CompareOptions options;
+  if (const char* name = option("method")) options.method = parse_method(name);
+  options.rtol = foreign_tolerance(option, "rtol");
+  options.atol = foreign_tolerance(option, "atol");
+  options.ptol = foreign_tolerance(option, "ptol");
+  if (const char* name = option("format")) options.format = parse_layout(name);
+  if (const char* sizes = option("shape")) options.shape = parse_shape(sizes);
+  if (const char* count = option("worst"))
+    options.worst_count = parse_option_number("worst", count, 0);
+  options.diagnose = option("diagnose") != nullptr;
+  return options;
+}
+
 ForeignAnswer* answer_with(const std::function<void(ForeignAnswer&)>& work) {
   auto* answer = new ForeignAnswer;
   try {
@@ -78,6 +103,16 @@ ASCSIM_EXPORT ForeignAnswer* ascsim_convert(const ForeignTensor* input,
         convert(view_of_foreign(*input), parse_convert_request(foreign_options(options)));
     answer.held_tensor = std::move(result.tensor);
     answer.counts = result.counts;
+  });
+}
+
+ASCSIM_EXPORT ForeignAnswer* ascsim_compare(const ForeignTensor* got, const ForeignTensor* expected,
+                                            const char* const* options) {
+  return answer_with([&](ForeignAnswer& answer) {
+    const Comparison comparison = compare(view_of_foreign(*got), view_of_foreign(*expected),
+                                          foreign_compare_options(foreign_options(options)));
+    answer.held_text = comparison_json(comparison);
+    answer.held_report = comparison_text(comparison);
   });
 }
 

@@ -215,6 +215,28 @@ def test_bad_request_is_a_value_error(package, formats, options, message):
         package.convert(np.ones((4, 6), np.float16), *formats, **options)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, ml_dtypes.bfloat16])
+def test_compare_takes_arrays(package, dtype):
+    x = np.random.default_rng(4).normal(0, 9, (40, 32)).astype(dtype).T
+    nz = package.convert(x, "ND", "NZ")
+    assert package.compare(x.copy(), x)
+    assert package.compare(nz, x, format="NZ")
+    assert package.compare(nz, x).cause == "layout"
+
+    wrong = x.copy()
+    wrong[3, 5] = 100
+    result = package.compare(wrong, x, rtol=0, atol=0.5)
+    assert not result
+    assert result.details["worst"][0]["index"] == [3, 5]
+    assert "[3, 5]" in str(result)
+    assert package.compare(wrong, x, atol=200)
+    assert package.compare(wrong, x, diagnose=False).cause is None
+    with pytest.raises(ValueError, match="cosine"):
+        package.compare(x, x, method="guess")
+    with pytest.raises(ValueError, match="-1"):
+        package.compare(x, x, rtol=-1)
+
+
 def test_package_is_importable_in_the_environment(ascsim):
     code = "import ascsim; print(ascsim.convert([[1]], 'ND', 'NZ').shape)"
     assert ascsim("run", "--", sys.executable, "-c", code).stdout == "(1, 1, 16, 4)\n"
