@@ -49,6 +49,8 @@ bool wants_debugging(const CommandLine& line) {
 void add_user_code_flags(const Toolchain& toolchain, const CommandLine& line, Words& flags) {
   append(flags, line.code_flags);
   if (!wants_debugging(line)) flags.emplace_back(toolchain.is_clang ? "-gline-tables-only" : "-g1");
+  // Else clang describes a class only where it describes a constructor, and ours are `nodebug`.
+  if (toolchain.is_clang && wants_debugging(line)) flags.emplace_back("-fstandalone-debug");
   // libdw finds a compilation unit through this table.
   if (toolchain.is_clang) flags.emplace_back("-gdwarf-aranges");
   append(flags, {"-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"});

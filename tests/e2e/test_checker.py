@@ -37,7 +37,7 @@ def test_the_examples_in_the_docs_are_wrong_and_then_right(ascsim, tmp_path):
     examples = re.findall(
         r"^## (\S+)\n(?:(?!^## ).)*?```diff\n(.*?)```", page, re.DOTALL | re.MULTILINE
     )
-    assert len(examples) == 12
+    assert len(examples) == 13
 
     runs = [(kind, diff, dropped) for kind, diff in examples for dropped in "+-"]
     bodies = "".join(
