@@ -72,6 +72,9 @@ class RegionSearch {
     return best_;
   }
 
+  // Even one that `find` put down to the values.
+  bool found_part() const { return best_.has_value(); }
+
  private:
   using Member = std::function<uint64_t(uint64_t)>;
 
@@ -106,7 +109,8 @@ class RegionSearch {
   // Whether a part that holds every wrong element is the best so far. It must be about as wrong as
   // garbage would be; or half as wrong, as a skipped ReLU is, if the evidence is overwhelming.
   bool wins(uint64_t size, const Member& member, double cost_bits) {
-    if (size < wrong_.count) return false;
+    // Less than one core's share is too little to call the rest right.
+    if (size < wrong_.count || count_ - size < count_ / 64) return false;
     const double bits =
         choice_bits(count_, wrong_.count) - choice_bits(size, wrong_.count) - cost_bits;
     if (bits <= best_bits_) return false;
@@ -391,7 +395,9 @@ class RegionSearch {
 Guess guess_region(const Mismatch& mismatch) {
   const uint64_t count = mismatch.got.count();
   if (mismatch.wrong.count == count) return {};
-  if (Guess guess = RegionSearch(mismatch, mismatch.wrong).find()) return guess;
+  RegionSearch search(mismatch, mismatch.wrong);
+  if (Guess guess = search.find()) return guess;
+  if (search.found_part()) return {};
 
   // The method lets a few outliers pass, and those may be anywhere.
   std::vector<uint8_t> flags = mismatch.wrong.flags;

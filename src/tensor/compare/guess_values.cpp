@@ -29,7 +29,8 @@ Guess overflow_of(const Mismatch& mismatch, DType dtype, Overflow mode) {
     }
     if (is_outside(expected)) return false;
     return tolerance.is_near(got, expected) ||
-           (is_floating(dtype) && std::abs(got - expected) <= 2 * ulp_at(expected, dtype));
+           (is_floating(dtype) && bits_of(dtype) >= 16 &&
+            std::abs(got - expected) <= 2 * ulp_at(expected, dtype));
   };
   if (!mismatch.holds_everywhere(holds_at)) return {};
 
@@ -251,9 +252,10 @@ Guess guess_scale(const Mismatch& mismatch) {
   const LineFit fit = fit_lines(mismatch);
   // Over a narrow range, a factor also comes close to an offset or a curve. So it must remove
   // nearly all of the error, and do better than an offset does, alone or with it.
+  const double truncation = std::min(fit.rounding, 8 * fit.after_both + 1e-20 * fit.got);
   const bool fits_best = fit.after_factor * 32 < std::min(fit.error, fit.got) &&
                          fit.after_factor * 4 < fit.after_offset &&
-                         fit.after_factor <= std::max(2 * fit.after_both, fit.rounding);
+                         fit.after_factor <= std::max(2 * fit.after_both, truncation);
   if (!fits_best || fit.factor == 0 || !std::isfinite(fit.factor)) return {};
 
   const DType dtype = mismatch.got.dtype();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "tensor/names.h"
 
@@ -118,6 +119,32 @@ double largest_plain_error(std::span<const double> got, std::span<const double> 
   return largest <= tolerance.error_limit ? largest : kNoLimit;
 }
 
+// The same for float32 in place, four at a time. The margin covers its own rounding.
+double largest_plain_float_error(const std::byte* got, const std::byte* expected, uint64_t count,
+                                 const Tolerance& tolerance) {
+  using Floats = float __attribute__((vector_size(16)));
+  using Bits = int32_t __attribute__((vector_size(16)));
+  const auto magnitude = [](Floats values) {
+    return std::bit_cast<Floats>(std::bit_cast<Bits>(values) & INT32_MAX);
+  };
+  const auto rtol = static_cast<float>(std::min(tolerance.rtol * 0.999, 1e30));
+  const auto atol = static_cast<float>(std::min(tolerance.atol * 0.999, 1e30));
+  Floats largest = {};
+  Bits within = ~Bits{};
+  for (uint64_t offset = 0; offset < count * sizeof(float); offset += sizeof(Floats)) {
+    Floats a;
+    Floats g;
+    std::memcpy(&a, got + offset, sizeof a);
+    std::memcpy(&g, expected + offset, sizeof g);
+    const Floats error = magnitude(a - g);
+    within &= error <= atol + rtol * magnitude(g);
+    largest = error > largest ? error : largest;
+  }
+  const double error = std::max({largest[0], largest[1], largest[2], largest[3]});
+  const bool all_within = (within[0] & within[1] & within[2] & within[3]) != 0;
+  return all_within && error <= tolerance.error_limit * 0.999 ? error : kNoLimit;
+}
+
 bool passes(const Comparison& result, const ErrorSums& sums, bool beyond_limit) {
   const Criterion& criterion = result.criterion;
   const bool few =
@@ -203,6 +230,8 @@ std::vector<uint8_t> measure(const Elements& got, const Elements& expected, Comp
                          is_floating(got.dtype()) == is_floating(expected.dtype());
   const bool by_bits =
       method == Method::kBinary && !is_four_bit(got.dtype()) && (same_type || both_wide);
+  const bool is_plain_float = same_type && got.dtype() == DType::kFloat &&
+                              (method == Method::kMixed || method == Method::kClose);
 
   std::vector<uint8_t> wrong;
   std::vector<double> buffer(2 * kChunk);
@@ -211,10 +240,19 @@ std::vector<uint8_t> measure(const Elements& got, const Elements& expected, Comp
   result.count = got.count();
   for (uint64_t first = 0; first < result.count; first += kChunk) {
     const uint64_t count = std::min(kChunk, result.count - first);
+    const std::byte* got_bytes = &got.view().bytes[first * size_bytes];
+    const std::byte* expected_bytes =
+        &expected.view().bytes[first * element_bytes(expected.dtype())];
     if (same_type && method != Method::kCosine &&
-        std::memcmp(&got.view().bytes[first * size_bytes],
-                    &expected.view().bytes[first * size_bytes], count * size_bytes) == 0) {
+        std::memcmp(got_bytes, expected_bytes, count * size_bytes) == 0) {
       continue;
+    }
+    if (is_plain_float && count == kChunk) {
+      const double error = largest_plain_float_error(got_bytes, expected_bytes, count, tolerance);
+      if (error < kNoLimit) {
+        result.max_abs_error = std::max(result.max_abs_error, error);
+        continue;
+      }
     }
     const std::span<double> a(buffer.data(), count);
     const std::span<double> g(buffer.data() + kChunk, count);

@@ -23,7 +23,7 @@ TEST(Compare, AppliesEachMethod) {
   struct Case {
     const char* why;
     CompareOptions options;
-    size_t count;  // of 1000 elements; the others are 1 in both
+    size_t count;  // of each 1000 elements; the others are 1 in both
     float got;
     float expected;
     bool match;
@@ -52,10 +52,10 @@ TEST(Compare, AppliesEachMethod) {
       {"but not that of NaN", {.method = Method::kBinary}, 1, -kNan, kNan, true},
   };
   for (const Case& row : cases) {
-    std::vector<float> got(1000, 1);
+    std::vector<float> got(2000, 1);
     std::vector<float> expected = got;
-    std::fill_n(got.begin(), row.count, row.got);
-    std::fill_n(expected.begin(), row.count, row.expected);
+    std::fill_n(got.begin(), 2 * row.count, row.got);
+    std::fill_n(expected.begin(), 2 * row.count, row.expected);
     const auto result = tensor::compare(flat_view(got), flat_view(expected), row.options);
     EXPECT_EQ(result.match, row.match) << row.why;
     EXPECT_EQ(result.cause == Cause::kNone, row.match) << row.why;
