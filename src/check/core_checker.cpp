@@ -12,12 +12,67 @@ void CoreChecker::start(CoreId core) {
   watches_.reset();
 }
 
-// Flattened, with the rare paths out of line: this is the cost of checking one instruction.
-[[gnu::flatten]] void CoreChecker::run(const Instruction& instruction, Allocations allocations,
-                                       void (*execute)(const Instruction&)) {
+// The instruction of a tile loop that is right: each on-chip operand is one whole segment, written
+// and in order. Returns false, having changed nothing, for any other.
+[[gnu::always_inline]] inline bool CoreChecker::touch_whole_tiles(const Instruction& instruction,
+                                                                  Allocations allocations) {
+  const size_t count = instruction.operand_count;
+  Segment* tiles[kMaxOperands];
+  size_t global = count;
+  for (size_t i = 0; i < count; ++i) {
+    const Operand& operand = instruction.operands[i];
+    if (!operand.is_one_run() || operand.role != Role::kData ||
+        operand.run_bytes - 1 >= operand.tensor_bytes)
+      return false;
+    if (operand.memory != Memory::kGm) {
+      tiles[i] = hazards_.find_ordered_tile(operand);
+      if (tiles[i] == nullptr || (i != 0 && writes(operand.access))) return false;
+      if (i != 0 && tiles[i] == tiles[0] && instruction.row->overlap == Overlap::kNone)
+        return false;
+      continue;
+    }
+    const Allocation* allocation = allocations[i];
+    if (global != count || allocation == nullptr ||
+        operand.address + operand.run_bytes > allocation->address + allocation->size_bytes ||
+        (reads(operand.access) && !UnwrittenData::is_written(instruction, operand, allocation))) {
+      return false;
+    }
+    tiles[i] = nullptr;
+    global = i;
+  }
+
+  // The destination is first, and goes last.
+  for (size_t i = count; i-- > 0;) {
+    if (tiles[i] != nullptr) hazards_.touch_tile(*tiles[i], instruction.operands[i].access);
+  }
+  if (global == count) return true;
+  const Operand& operand = instruction.operands[global];
+  if (writes(operand.access)) {
+    UnwrittenData::mark_written(instruction, operand, allocations[global]);
+    global_.before_write(instruction, operand, *allocations[global]);
+  } else {
+    global_.before_read(instruction, operand, *allocations[global]);
+  }
+  return true;
+}
+
+void CoreChecker::run(const Instruction& instruction, Allocations allocations,
+                      void (*execute)(const Instruction&)) {
+  hazards_.begin(instruction);
+  const bool ordinary =
+      !watches_ && !instruction.scalar_is_filler && instruction.atomic == Atomic::kNone;
+  if (!ordinary || !touch_whole_tiles(instruction, allocations))
+    touch_operands(instruction, allocations, execute);
+  execute(instruction);
+  hazards_.end();
+  global_.after(instruction);
+}
+
+[[gnu::noinline]] void CoreChecker::touch_operands(const Instruction& instruction,
+                                                   Allocations allocations,
+                                                   void (*execute)(const Instruction&)) {
   if (watches_) [[unlikely]]
     check_watches(*this, *watches_, instruction);
-  hazards_.begin(instruction);
   const size_t count = instruction.operand_count;
   if (instruction.pipe == Pipe::kV && !hazards_.pipe_is_in_order() &&
       instruction.operands[0].memory == Memory::kUb && writes(instruction.operands[0].access)) {
@@ -59,10 +114,6 @@ void CoreChecker::start(CoreId core) {
       hazards_.write(instruction, operand, written ? kWritten : kVaried);
     }
   }
-
-  execute(instruction);
-  hazards_.end();
-  global_.after(instruction);
 }
 
 std::byte* CoreChecker::scalar_access(const Instruction& instruction, const Allocation* allocation,

@@ -43,6 +43,10 @@ class CoreChecker : public CheckContext {
   void retire();
 
  private:
+  bool touch_whole_tiles(const Instruction& instruction, Allocations allocations);
+  void touch_operands(const Instruction& instruction, Allocations allocations,
+                      void (*execute)(const Instruction&));
+
   Buffers& buffers_;
   OperandRules rules_;
   OverlapRules overlap_{*this};

@@ -25,9 +25,9 @@ ByteState LocalHazards::summarise(const ByteState* states, uint64_t count) {
 }
 
 void LocalHazards::check_earlier_reads(const Instruction& instruction, const Operand& operand) {
-  Shadow& shadow = context_.shadow->of(operand.memory, operand.address);
   const size_t slot = slot_of(now_);
   for_each_run(instruction, operand, [&](std::byte* address, uint64_t size_bytes) {
+    Shadow& shadow = context_.shadow->of(operand.memory, address);
     const uint32_t begin = shadow.offset_of(address);
     shadow.for_each(begin, begin + size_bytes, [&](const Segment& segment, uint32_t at) {
       const Touch& other = segment.others[slot];

@@ -23,11 +23,28 @@ class LocalHazards {
   }
   bool pipe_is_in_order() const { return in_order_; }
 
+  // The segment that is exactly this one-run operand, if nothing about the access needs a closer
+  // look.
+  [[gnu::always_inline]] Segment* find_ordered_tile(const Operand& operand) const {
+    Segment* tile = context_.shadow->of(operand.memory, operand.address)
+                        .find(operand.address, operand.run_bytes);
+    if (tile == nullptr || !is_ordered(tile->write)) return nullptr;
+    if (reads(operand.access) && (tile->state != kWritten || tile->contest != 0)) return nullptr;
+    for (uint32_t used = writes(operand.access) ? tile->others_used : 0; used != 0;
+         used &= used - 1) {
+      if (!is_ordered(tile->others[std::countr_zero(used)])) return nullptr;
+    }
+    return tile;
+  }
+  [[gnu::always_inline]] void touch_tile(Segment& tile, Access access) const {
+    writes(access) ? record_write(tile, kWritten) : record_read(tile);
+  }
+
   // Returns whether every byte has been written.
   bool read(const Instruction& instruction, const Operand& operand) {
-    Shadow& shadow = context_.shadow->of(operand.memory, operand.address);
     bool written = true;
     for_each_run(instruction, operand, [&](std::byte* address, uint64_t size_bytes) {
+      Shadow& shadow = context_.shadow->of(operand.memory, address);
       const uint32_t begin = shadow.offset_of(address);
       shadow.for_each(begin, begin + size_bytes, [&](Segment& segment, uint32_t at) {
         if (!is_ordered(segment.write)) [[unlikely]]
@@ -36,9 +53,7 @@ class LocalHazards {
           read_contested(segment);
         if (segment.state != kWritten) [[unlikely]]
           written &= is_written(shadow, segment, at);
-        const size_t slot = slot_of(now_);
-        segment.others[slot] = now_;
-        segment.others_used |= 1U << slot;
+        record_read(segment);
       });
     });
     return written;
@@ -46,16 +61,14 @@ class LocalHazards {
 
   // With kVaried as `state`, the bytes' states are those that the shadow has spelled out.
   void write(const Instruction& instruction, const Operand& operand, ByteState state) {
-    Shadow& shadow = context_.shadow->of(operand.memory, operand.address);
     for_each_run(instruction, operand, [&](std::byte* address, uint64_t size_bytes) {
+      Shadow& shadow = context_.shadow->of(operand.memory, address);
       const uint32_t begin = shadow.offset_of(address);
       Segment& joined = shadow.join(
           begin, begin + size_bytes,
           [&](const Segment& segment, uint32_t at) { check_write(segment, operand, shadow, at); });
-      joined.write = now_;
-      joined.write.wrote = 1;
-      joined.contest = joined.others_used = 0;
-      joined.state = state != kVaried ? state : summarise(shadow.states(address), size_bytes);
+      record_write(joined,
+                   state != kVaried ? state : summarise(shadow.states(address), size_bytes));
       if (overwrites_.empty()) [[likely]]
         shadow.coalesce_write(begin);
     });
@@ -90,11 +103,20 @@ class LocalHazards {
   };
 
   // No two pipes that share a slot can read the same memory.
-  static size_t slot_of(const Touch& touch) {
-    constexpr uint8_t kSlots[kPipeCount] = {0, 1, 0, 0, 2, 3, 1};
-    return kSlots[touch.pipe];
+  static constexpr uint8_t kSlots[kPipeCount] = {0, 1, 0, 0, 2, 3, 1};
+  static size_t slot_of(const Touch& touch) { return kSlots[touch.pipe]; }
+  [[gnu::always_inline]] void record_read(Segment& segment) const {
+    const size_t slot = slot_of(now_);
+    segment.others[slot] = now_;
+    segment.others_used |= 1U << slot;
   }
-  bool is_ordered(const Touch& touch) const {
+  [[gnu::always_inline]] void record_write(Segment& segment, ByteState state) const {
+    segment.write = now_;
+    segment.write.wrote = 1;
+    segment.contest = segment.others_used = 0;
+    segment.state = state;
+  }
+  [[gnu::always_inline]] bool is_ordered(const Touch& touch) const {
     if (touch.seat != now_.seat) [[unlikely]]
       return touch.epoch == 0 ||
              (known_->others != nullptr &&

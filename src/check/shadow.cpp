@@ -105,9 +105,9 @@ void BlockShadow::reset() {
   exposed.clear();
 }
 
-std::unique_ptr<Shadow> BlockShadow::make(Memory memory, uintptr_t bank) const {
-  return std::make_unique<Shadow>(reinterpret_cast<std::byte*>(bank * kBankBytes),
-                                  architecture(arch_).memory_bytes[static_cast<size_t>(memory)]);
+void BlockShadow::make(std::unique_ptr<Shadow>& shadow, Memory memory, uintptr_t bank) const {
+  shadow = std::make_unique<Shadow>(reinterpret_cast<std::byte*>(bank * kBankBytes),
+                                    architecture(arch_).memory_bytes[static_cast<size_t>(memory)]);
 }
 
 }  // namespace ascsim

@@ -53,6 +53,12 @@ class Shadow {
   ByteState* states(const std::byte* address) const { return states_.get() + offset_of(address); }
   void spell_out(uint32_t begin, uint32_t end);
 
+  // The segment of exactly these bytes, if there is one.
+  Segment* find(const std::byte* address, uint64_t size_bytes) {
+    Segment& segment = segments_[slot_at_[offset_of(address)]];
+    return segment.end == offset_of(address) + size_bytes ? &segment : nullptr;
+  }
+
   // Calls visit(segment, its first byte) for the segments that make up exactly [begin, end).
   template <typename Visit>
   void for_each(uint32_t begin, uint32_t end, Visit&& visit) {
@@ -143,11 +149,12 @@ class BlockShadow {
   explicit BlockShadow(Arch arch) : arch_(arch) {}
   void reset();
 
-  Shadow& of(Memory memory, const std::byte* address) {
+  // `address` must be inside the memory, which that of an empty operand need not be.
+  [[gnu::always_inline]] Shadow& of(Memory memory, const std::byte* address) {
     const uintptr_t bank = reinterpret_cast<uintptr_t>(address) / kBankBytes;
     std::unique_ptr<Shadow>& shadow = shadows_[bank % shadows_.size()];
     if (shadow == nullptr) [[unlikely]]
-      shadow = make(memory, bank);
+      make(shadow, memory, bank);
     return *shadow;
   }
 
@@ -158,7 +165,7 @@ class BlockShadow {
  private:
   static constexpr uintptr_t kBankBytes = abi::kMemoryAlignment;
 
-  std::unique_ptr<Shadow> make(Memory memory, uintptr_t bank) const;
+  void make(std::unique_ptr<Shadow>& shadow, Memory memory, uintptr_t bank) const;
 
   Arch arch_;
   std::array<std::unique_ptr<Shadow>, 16> shadows_;  // a block's memories are in consecutive banks

@@ -23,7 +23,7 @@ constexpr size_t kAheadBytes = 4096;
 
 // Kernels mostly walk GM in order, so what follows is fetched while the tile is computed on.
 template <bool kFromGm>
-void transfer_lines(std::byte* to, const std::byte* from, size_t size_bytes) {
+HWY_FLATTEN void transfer_lines(std::byte* to, const std::byte* from, size_t size_bytes) {
   const hn::CappedTag<uint8_t, kLineBytes> d;
   const auto start = reinterpret_cast<uintptr_t>(kFromGm ? from : to);
   uintptr_t following = start + size_bytes;
@@ -33,18 +33,21 @@ void transfer_lines(std::byte* to, const std::byte* from, size_t size_bytes) {
     if (forecast.next != 0) following = forecast.next;
   }
   size_t done = 0;
-  for (; done + kLineBytes <= size_bytes; done += kLineBytes) {
-    const size_t ahead = done + kAheadBytes;
-    prefetch_line(ahead < size_bytes ? start + ahead : following + (ahead - size_bytes));
-    if (hn::MaxLanes(d) < 32) {
-      std::memcpy(to + done, from + done, kLineBytes);
-      continue;
+  const auto move_lines = [&](size_t end, uintptr_t ahead) HWY_ATTR {
+    for (; done + kLineBytes <= end; done += kLineBytes) {
+      prefetch_line(ahead + done);
+      if (hn::MaxLanes(d) < 32) {
+        std::memcpy(to + done, from + done, kLineBytes);
+        continue;
+      }
+      for (size_t i = 0; i < kLineBytes; i += hn::Lanes(d)) {
+        hn::StoreU(hn::LoadU(d, reinterpret_cast<const uint8_t*>(from + done + i)), d,
+                   reinterpret_cast<uint8_t*>(to + done + i));
+      }
     }
-    for (size_t i = 0; i < kLineBytes; i += hn::Lanes(d)) {
-      hn::StoreU(hn::LoadU(d, reinterpret_cast<const uint8_t*>(from + done + i)), d,
-                 reinterpret_cast<uint8_t*>(to + done + i));
-    }
-  }
+  };
+  if (size_bytes > kAheadBytes) move_lines(size_bytes - kAheadBytes, start + kAheadBytes);
+  move_lines(size_bytes, following - size_bytes + kAheadBytes);
   if (done != size_bytes) std::memcpy(to + done, from + done, size_bytes - done);
 }
 
