@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel_tiling/cube_tiling.h"
-#include "kernel_tiling/topk_tiling.h"
-#include "kernel_tiling/transform_tiling.h"
 #include "kernel_tiling/normalization_tiling.h"
 #include "kernel_tiling/softmax_tiling.h"
+#include "kernel_tiling/topk_tiling.h"
+#include "kernel_tiling/transform_tiling.h"
