@@ -106,23 +106,16 @@ constexpr ApiRow kTransforms[] = {
     host("GetTransDataMaxMinTmpSize", kOnBothArchs),
 };
 
-// A row for a class stands for its methods and its tiling.
 constexpr ApiRow kRest[] = {
     host("TensorShape", kOnEveryAiCore),
     host("TensorDataType", kOnEveryAiCore),
     lacking("PhiloxRandom", "", kInts | DTypeSet{kFloat}),
-    missing_row("Conv3D", kOn2201),
-    missing_row("Conv3DBackpropFilter", kOn2201),
-    missing_row("Conv3DBackpropInput", kOn2201),
-    missing_row("Hccl", kOnBothArchs),
-    missing_row("GetHcclContext", kOn2201 | kOn310P | kOn310PVector),
-    missing_row("SetHcclContext", kOn2201 | kOn310P | kOn310PVector),
 };
 
 const ApiGroup kReductionGroup("High-level: reductions", kReductions);
 const ApiGroup kSortGroup("High-level: sorting", kSorts);
 const ApiGroup kTransformGroup("High-level: tensor transforms", kTransforms);
-const ApiGroup kRestGroup("High-level: host types, random numbers, convolution and HCCL", kRest);
+const ApiGroup kRestGroup("High-level: host types and random numbers", kRest);
 
 }  // namespace
 }  // namespace ascsim::library_shape_rows
