@@ -116,7 +116,7 @@ void Core::start(Launch& launch, int64_t block_index) {
     checker_->shadow = &block_.shadow;
     checker_->launch = &launch.checker;
     checker_->findings = &findings_;
-    checker_->record = [this](Finding finding) { record(std::move(finding)); };
+    checker_->record = [this](Finding finding) { report(std::move(finding)); };
     checker_->auto_sync = kernel.auto_sync && identity_.kind == CoreKind::kVector;
     checker_->in_order_pipes = {Pipe::kS};
     if (kernel.auto_sync || architecture(kernel.arch).orders_vector_pipe)
@@ -179,7 +179,7 @@ void Core::retire() {
   }
 }
 
-void Core::record(Finding finding) {
+void Core::report(Finding finding) {
   Finding* added = findings_.add(std::move(finding));
   if (added == nullptr) return;
   added->core = name();
@@ -187,10 +187,8 @@ void Core::record(Finding finding) {
   ascsim_on_finding(name_of(added->kind), added->message.c_str());
 }
 
-void Core::report(Finding finding) { record(std::move(finding)); }
-
 void Core::fail(Finding finding) {
-  record(std::move(finding));
+  report(std::move(finding));
   block_.fail();
   pause_ = Pause::kFinished;
   fiber_.leave();

@@ -134,7 +134,6 @@ class Core {
   void start(Launch& launch, int64_t block_index);
   // Runs until it pauses or ends.
   Pause resume();
-  Pause pause() const { return pause_; }
   Block& block() const { return block_; }
   Launch& launch() const { return *launch_; }
   uint32_t seat() const { return seat_; }
@@ -207,7 +206,6 @@ class Core {
   std::string describe(const Flag& flag) const;
   void report_raised_events();
   [[noreturn]] void fail_on_stuck_pipe();
-  void record(Finding finding);
 
   Pipes pipes_;
   std::array<std::byte*, kMemoryCount> bases_{};

@@ -53,7 +53,6 @@ std::byte* GlobalMemory::allocate(uint64_t size_bytes, Allocation::Origin origin
 
   LaunchDump::name_buffer(address, on_device);
   const std::lock_guard lock(mutex_);
-  if (on_device) device_bytes_ += size_bytes;
   allocations_[address] = std::move(allocation);
   return address;
 }
@@ -76,7 +75,6 @@ bool GlobalMemory::release(std::byte* address, Site site) {
     allocations_.erase(found);
     return true;
   }
-  if (allocation.origin == Allocation::Origin::kDevice) device_bytes_ -= allocation.size_bytes;
   allocation.freed = true;
   allocation.freed_at = site;
   allocation.written.reset();
@@ -128,11 +126,6 @@ void GlobalMemory::note_host_write(const void* address, uint64_t size_bytes, con
   to->holds_unwritten_lanes |= from->holds_unwritten_lanes;
   for (const auto& [first, count] : gaps)
     to->written->mark_unwritten(to_offset + first - from_offset, count);
-}
-
-uint64_t GlobalMemory::device_bytes_in_use() const {
-  const std::lock_guard lock(mutex_);
-  return device_bytes_;
 }
 
 GlobalMemory& global_memory() {

@@ -27,15 +27,12 @@ class GlobalMemory {
   // came from, or null; if that is device memory too, its unwritten bytes stay unwritten.
   void note_host_write(const void* address, uint64_t size_bytes, const void* source = nullptr);
 
-  uint64_t device_bytes_in_use() const;
-
  private:
   void forget_oldest_freed();
 
   mutable std::mutex mutex_;
   std::map<const std::byte*, std::shared_ptr<Allocation>> allocations_;
   std::vector<std::shared_ptr<Allocation>> freed_;
-  uint64_t device_bytes_ = 0;
 };
 
 // All simulated devices share the process's address space.

@@ -44,7 +44,6 @@ class Pipes {
 
   // Runs all the queued work that can run. True if there was any.
   bool advance();
-  bool advancing() const { return advancing_; }
   void clear();
 
  private:
